@@ -1,0 +1,68 @@
+"""The NumPy backend: fill with the off value, then put the on values, a block at a time."""
+
+import numpy as np
+
+from onehot_kernels._call import Array, Call, DType
+from onehot_kernels._indices import cut_toward_zero
+
+# Elements are moved as raw words, so that no value is ever converted.
+_WORDS: dict[int, DType] = {width: np.dtype(f"u{width}") for width in (1, 2, 4, 8)}
+_WORDS[16] = np.dtype("V16")
+
+_SMALLEST_BLOCK = 1 << 11
+_LARGEST_BLOCK = 1 << 14
+
+
+def run(call: Call, out: Array | None) -> Array:
+    word = _WORDS[call.dtype.itemsize]
+    zero_is_off = not any(call.off)
+    needs_fill = out is not None or not zero_is_off
+    if out is None:
+        out = (np.zeros if zero_is_off else np.empty)(call.shape, call.dtype)
+    if out.size == 0:
+        return out
+
+    words = out.ravel().view(word)
+    if needs_fill and zero_is_off:
+        words.view(np.uint8).fill(0)
+    elif needs_fill:
+        words.fill(np.frombuffer(call.off, word)[0])
+    _put(call, words, np.frombuffer(call.on, word))
+    return out
+
+
+def _put(call: Call, words: Array, on: Array) -> None:
+    indices, depth, inner = call.indices.ravel(), call.depth, call.inner
+    # A block's temporaries take about 32 bytes an index, and should not outweigh the indices.
+    block = min(max(indices.nbytes // 32, _SMALLEST_BLOCK), _LARGEST_BLOCK)
+
+    # A block is some whole slabs or a part of one, so the same offsets serve for every block.
+    if inner == 1:
+        span = block
+        offsets = np.arange(0, min(block, indices.size) * depth, depth)
+    elif inner <= block:
+        span = block = min(block // inner * inner, indices.size)
+        offsets = np.arange(0, block * depth, inner * depth)[:, None] + np.arange(inner)
+        offsets = offsets.ravel()
+    else:
+        span = inner
+        offsets = np.arange(block)
+
+    for origin in range(0, indices.size, span):
+        for column in range(0, span, block):
+            part = indices[origin + column : origin + min(column + block, span)]
+            classes = _classes(part, depth, call.wrap)
+            positions = offsets[: part.size] + (classes if inner == 1 else classes * inner)
+            # Seen as unsigned, a negative class is out of range too.
+            unsigned = classes.view(np.uint64)
+            if unsigned[unsigned.argmax()] >= depth:
+                positions = positions.compress(unsigned < depth)
+            words[origin * depth + column :][positions] = on
+
+
+def _classes(indices: Array, depth: int, wrap: bool) -> Array:
+    kind = indices.dtype.kind
+    classes = indices.astype(np.int64, copy=False) if kind in "iu" else cut_toward_zero(indices)
+    if wrap and kind != "u":
+        return classes + (classes < 0) * depth
+    return classes

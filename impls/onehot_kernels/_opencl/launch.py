@@ -1,0 +1,111 @@
+"""Launches the kernels on one piece of a call."""
+
+import struct
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pyopencl as cl
+
+from onehot_kernels._call import Array, Call
+from onehot_kernels._indices import NOWHERE, blocks, cut_toward_zero
+from onehot_kernels._opencl.device import Device
+
+_TILE_BYTES = 32 << 10
+_RUN_BYTES = 4 << 10
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A box of the (outer, depth, inner) output whose elements, and indices, are contiguous."""
+
+    indices: slice
+    elements: slice
+    first_class: int
+    shape: tuple[int, int, int]
+
+
+def pieces(call: Call, index_width: int, max_bytes: int) -> Iterator[Piece]:
+    """Cut a call so that no buffer is larger than `max_bytes`."""
+    depth, inner = call.depth, call.inner
+    outer = call.indices.size // inner
+    max_elements, max_indices = max_bytes // call.dtype.itemsize, max_bytes // index_width
+    columns = min(inner, max_elements, max_indices)
+    classes = min(depth, max_elements // inner) if columns == inner else 1
+    whole_slabs = (classes, columns) == (depth, inner)
+    slabs = min(max_elements // (depth * inner), max_indices // inner) if whole_slabs else 1
+
+    for o in range(0, outer, slabs):
+        for d in range(0, depth, classes):
+            for i in range(0, inner, columns):
+                shape = min(slabs, outer - o), min(classes, depth - d), min(columns, inner - i)
+                index, element = o * inner + i, (o * depth + d) * inner + i
+                yield Piece(
+                    indices=slice(index, index + shape[0] * shape[2]),
+                    elements=slice(element, element + shape[0] * shape[1] * shape[2]),
+                    first_class=d,
+                    shape=shape,
+                )
+
+
+def integer_indices(call: Call) -> Array:
+    """Return the indices, flat. Floats are cut on the host, as many devices lack fp16 or fp64."""
+    indices = call.indices.ravel()
+    if indices.dtype.kind in "iu":
+        return indices
+    nowhere, dtype = (1 << 30, np.int32) if call.depth < 1 << 30 else (NOWHERE, np.int64)
+    whole = np.empty(indices.size, dtype)
+    for block in blocks(indices.size):
+        whole[block] = cut_toward_zero(indices[block], nowhere)
+    return whole
+
+
+class Launch:
+    """The kernels' arguments for one piece, ready to be enqueued any number of times."""
+
+    def __init__(
+        self,
+        device: Device,
+        call: Call,
+        piece: Piece,
+        index_type: np.dtype[np.integer],
+        indices: cl.Buffer,
+        out: cl.Buffer,
+    ) -> None:
+        self._device, self._width, self._shape = device, call.dtype.itemsize, piece.shape
+        self._buffers = indices, out
+        self._values = call.on, call.off
+        # `Problem` in one_hot.cl.
+        self._problem = struct.pack(
+            "6q",
+            *piece.shape,
+            piece.first_class,
+            call.depth if call.wrap else 0,
+            -index_type.itemsize if index_type.kind == "i" else index_type.itemsize,
+        )
+
+    def tuned(self) -> None:
+        tile = _tile(self._shape, self._width)
+        tiles = 1
+        for size, step in zip(self._shape, tile, strict=True):
+            tiles *= -(-size // step)
+        group = self._device.group_size
+        self._enqueue("tiles", tiles * group, group, struct.pack("3q", *tile))
+
+    def baseline(self) -> None:
+        self._enqueue("baseline", self._shape[0] * self._shape[2], None)
+
+    def _enqueue(self, kernel: str, items: int, group: int | None, *extra: bytes) -> None:
+        arguments = *self._buffers, *self._values, self._problem, *extra
+        self._device.launch(kernel, self._width, items, group, *arguments)
+
+
+def _tile(shape: tuple[int, int, int], width: int) -> tuple[int, int, int]:
+    """Return the box that one work-group writes."""
+    _, depth, inner = shape
+    elements = _TILE_BYTES // width
+    if depth * inner <= elements:
+        return elements // (depth * inner), depth, inner
+    columns = min(inner, max(_RUN_BYTES // width, elements // depth))
+    # Every tile of a column reads that column's index, so tiles span many classes.
+    return 1, min(depth, max(elements // columns, 64)), columns

@@ -1,0 +1,141 @@
+"""`one_hot`: checks a call once, in the same way for every backend, and hands it over."""
+
+import math
+import sys
+from typing import Any, Literal, SupportsIndex
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from onehot_kernels import _cpp, _numpy
+from onehot_kernels._call import Array, Call, DType
+from onehot_kernels._cpp import replay
+from onehot_kernels._indices import as_indices, check_range, infer_depth
+from onehot_kernels._values import as_bits, as_dtype
+from onehot_kernels.shape import as_integer, insert_depth, resolve_axis
+
+Backend = Literal["cpp", "numpy", "opencl"]
+Scalar = complex | np.generic | Array
+
+_FLOAT32 = np.dtype(np.float32)
+
+
+def one_hot(
+    indices: ArrayLike,
+    depth: SupportsIndex | None = None,
+    *,
+    axis: SupportsIndex = -1,
+    on_value: Scalar = 1,
+    off_value: Scalar = 0,
+    dtype: DTypeLike | None = None,
+    negative: Literal["off", "wrap", "error"] = "off",
+    out_of_range: Literal["off", "error"] = "off",
+    backend: Backend = "cpp",
+    out: Array | None = None,
+    threads: SupportsIndex | None = None,
+) -> Array:
+    """Return an array with one more axis than `indices`, on at each index's class and else off.
+
+    Args:
+        indices: Integers or floats, in anything that NumPy can read. Floats are cut toward zero;
+            NaN and the infinities are out of range.
+        depth: The number of classes. None means the largest index plus one.
+        axis: Where the classes go in the output. It may count from the end.
+        on_value: The value at an index's class.
+        off_value: The value everywhere else.
+        dtype: The output's type. None means the type of `out`, or else float32.
+        negative: Whether a negative index is all off, counts from the end, or is refused.
+        out_of_range: Whether an index from `depth` up (or, when wrapping, below `-depth`) is all
+            off or is refused.
+        backend: Which implementation runs. All give the same bits.
+        out: An array to write into and return, in place of a new one.
+        threads: The most threads that the C++ backend may use. None means one for each usable CPU.
+
+    Raises:
+        IndexError: An index was refused. `out` is untouched.
+        TypeError, ValueError: An argument is wrong.
+        BackendUnavailable: The backend cannot run here.
+    """
+    arguments = (depth, axis, on_value, off_value, dtype, negative, out_of_range, backend, threads)
+    result = replay(arguments, indices, out)
+    if result is not None:
+        return result
+
+    _check_choice(negative, "negative", ("off", "wrap", "error"))
+    _check_choice(out_of_range, "out_of_range", ("off", "error"))
+    _check_choice(backend, "backend", ("cpp", "numpy", "opencl"))
+    thread_limit = 0 if threads is None else as_integer(threads, "threads", 1)
+    call = describe(indices, depth, axis, on_value, off_value, dtype, negative == "wrap", out)
+    strict = negative == "error" or out_of_range == "error"
+    if strict:
+        check_range(call.indices, call.depth, negative, out_of_range)
+
+    target = None if out is None or not out.flags.c_contiguous else np.asarray(out)
+    if backend == "cpp":
+        plan = _cpp.plan(call, strict, thread_limit)
+        result = _cpp.run(plan, call, target)
+        if depth is not None:  # An inferred depth holds for these indices only.
+            plan.remember(arguments, call.indices, out)
+    elif backend == "numpy":
+        result = _numpy.run(call, target)
+    else:
+        from onehot_kernels import _opencl
+
+        result = _opencl.run(call, target)
+
+    if out is None:
+        return result
+    if target is None:
+        out[...] = result
+    return out
+
+
+def release_memory() -> None:
+    """Return to the system the memory that is kept from freed outputs. Live results stay valid."""
+    _cpp.release_memory()
+
+
+def describe(
+    indices: ArrayLike,
+    depth: SupportsIndex | None,
+    axis: SupportsIndex,
+    on_value: Scalar,
+    off_value: Scalar,
+    dtype: DTypeLike | None,
+    wrap: bool = False,
+    out: Array | None = None,
+) -> Call:
+    """Check the arguments that decide what the output holds."""
+    array = as_indices(indices)
+    position = resolve_axis(axis, array.ndim)
+    classes = infer_depth(array) if depth is None else as_integer(depth, "depth", 0)
+    shape = insert_depth(array.shape, classes, position)
+
+    if out is None:
+        element = _FLOAT32 if dtype is None else as_dtype(dtype)
+    else:
+        element = _check_out(out, shape, dtype)
+        if np.may_share_memory(array, out):
+            array = array.copy()
+    if max(classes, math.prod(shape) * element.itemsize) > sys.maxsize:
+        raise ValueError(f"an output of shape {shape} and type {element} is too large for an array")
+
+    on, off = as_bits(on_value, element, "on_value"), as_bits(off_value, element, "off_value")
+    return Call(array, shape, position, element, on, off, wrap)
+
+
+def _check_choice(value: Any, name: str, choices: tuple[str, ...]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+
+
+def _check_out(out: object, shape: tuple[int, ...], dtype: DTypeLike | None) -> DType:
+    if not isinstance(out, np.ndarray):
+        raise TypeError(f"out must be a NumPy array, not {type(out).__name__}")
+    if out.shape != shape:
+        raise ValueError(f"out has shape {out.shape}, but the output has shape {shape}")
+    if dtype is not None and as_dtype(dtype) != out.dtype:
+        raise ValueError(f"out has type {out.dtype}, but dtype is {as_dtype(dtype)}")
+    if not out.flags.writeable:
+        raise ValueError("out is read-only")
+    return as_dtype(out.dtype)

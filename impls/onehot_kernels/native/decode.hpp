@@ -1,0 +1,106 @@
+// Turns a block of indices into classes. Only this file knows index types and range rules, so the
+// paths are compiled once per element width rather than once per pair of types.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <type_traits>
+
+#include "problem.hpp"
+
+namespace onehot::ONEHOT_ISA {
+
+struct Float16 { std::uint16_t bits; };
+struct BFloat16 { std::uint16_t bits; };
+
+template <class Visitor>
+void visit(const Indices& indices, size_t first, const Visitor& visitor) {
+  const auto as = [&]<class T>(T) { visitor(static_cast<const T*>(indices.data) + first); };
+  switch (indices.type) {
+    case IndexType::i8: return as(std::int8_t{});
+    case IndexType::i16: return as(std::int16_t{});
+    case IndexType::i32: return as(std::int32_t{});
+    case IndexType::i64: return as(std::int64_t{});
+    case IndexType::u8: return as(std::uint8_t{});
+    case IndexType::u16: return as(std::uint16_t{});
+    case IndexType::u32: return as(std::uint32_t{});
+    case IndexType::u64: return as(std::uint64_t{});
+    case IndexType::f16: return as(Float16{});
+    case IndexType::bf16: return as(BFloat16{});
+    case IndexType::f32: return as(float{});
+    case IndexType::f64: return as(double{});
+  }
+}
+
+inline float widen(BFloat16 index) { return std::bit_cast<float>(std::uint32_t{index.bits} << 16); }
+
+// Exact for normal numbers. Subnormals come out below 1, which is all that matters to an index.
+inline float widen(Float16 index) {
+  const std::uint32_t sign = index.bits & 0x8000u, magnitude = index.bits & 0x7fffu;
+  const std::uint32_t rebias = magnitude >= 0x7c00u ? 255 - 31 : 127 - 15;
+  return std::bit_cast<float>(sign << 16 | ((magnitude << 13) + (rebias << 23)));
+}
+
+// The class of an index, as an unsigned number; any result from the depth up means "no class".
+// `wrap` is added to a negative index, and must fit in Signed. Narrow types give narrow results,
+// so that more of them fit in a vector.
+template <class Signed, class T>
+auto class_of(T index, Signed wrap) {
+  if constexpr (std::is_class_v<T>) {
+    return class_of(widen(index), wrap);
+  } else if constexpr (std::is_floating_point_v<T>) {
+    using Whole = std::common_type_t<Signed, std::int32_t>;
+    constexpr T kFar = static_cast<T>(std::numeric_limits<Whole>::max() / 2);
+    return class_of(static_cast<Whole>(std::abs(index) < kFar ? index : kFar), wrap);
+  } else if constexpr (std::is_signed_v<T>) {
+    using Wide = std::conditional_t<(sizeof(T) > sizeof(Signed)), T, Signed>;
+    return static_cast<std::make_unsigned_t<Wide>>(index < 0 ? Wide{index} + wrap : Wide{index});
+  } else {
+    return index;
+  }
+}
+
+// A byte holds classes 0 to 254, and 255 for none.
+inline constexpr size_t kMaxByteDepth = 255;
+
+// Decodes up to `count` indices into bytes, stopping at the last index.
+inline void decode_bytes(const Problem& p, size_t first, size_t count, Byte* __restrict classes) {
+  count = std::min(count, p.indices.count - first);
+  const auto wrap = static_cast<std::int16_t>(p.wrap ? p.depth : 0);
+  visit(p.indices, first, [=](const auto* __restrict indices) {
+    for (size_t i = 0; i < count; ++i) {
+      const auto hot = class_of(indices[i], wrap);
+      classes[i] = static_cast<Byte>(hot < kMaxByteDepth ? hot : kMaxByteDepth);
+    }
+  });
+}
+
+// Further than any output reaches, yet far from overflow when a position is added to it.
+inline constexpr std::uint64_t kNowhere = std::uint64_t{1} << 63;
+
+// Decodes indices into class * stride, or kNowhere.
+inline void decode_offsets(const Indices& source, size_t first, size_t count, size_t depth,
+                           bool wraps, size_t stride, std::uint64_t* __restrict offsets) {
+  const auto wrap = static_cast<std::int64_t>(wraps ? depth : 0);
+  visit(source, first, [=](const auto* __restrict indices) {
+    for (size_t i = 0; i < count; ++i) {
+      const std::uint64_t hot = class_of(indices[i], wrap);
+      offsets[i] = hot < depth ? hot * stride : kNowhere;
+    }
+  });
+}
+
+inline bool all_have_a_class(const Indices& source, size_t depth, bool wraps) {
+  const auto wrap = static_cast<std::int64_t>(wraps ? depth : 0);
+  std::uint64_t strays = 0;
+  visit(source, 0, [&](const auto* indices) {
+    std::uint64_t found = 0;
+    for (size_t i = 0; i < source.count; ++i) found += class_of(indices[i], wrap) >= depth;
+    strays = found;
+  });
+  return strays == 0;
+}
+
+}  // namespace onehot::ONEHOT_ISA

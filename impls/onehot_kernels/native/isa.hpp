@@ -1,0 +1,33 @@
+// The kernels exist once for each instruction set; one set is chosen at run time.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "problem.hpp"
+
+namespace onehot {
+
+enum class Path { scatter, pattern, compare };
+enum class Fill { vector, memset, string, streaming };
+
+struct Kernels {
+  const char* name;
+  // Writes the whole output, and says which path did.
+  Path (*one_hot)(const Problem&, const Schedule&);
+  bool (*all_have_a_class)(const Indices&, size_t depth, bool wrap);
+  // Reads the indices and zeroes the output: the least that any one-hot has to do.
+  void (*ceiling)(const Indices&, Byte* out, size_t bytes, Fill, const Schedule&);
+};
+
+namespace portable { extern const Kernels kernels; }
+namespace avx2 { extern const Kernels kernels; }
+namespace avx512 { extern const Kernels kernels; }
+
+// The sets that this processor can run, widest last.
+std::vector<std::string> usable_isas();
+
+// The set that ONEHOT_KERNELS_ISA names, else the widest. Throws std::invalid_argument.
+const Kernels& active_kernels();
+
+}  // namespace onehot

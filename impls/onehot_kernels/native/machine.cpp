@@ -1,0 +1,52 @@
+#include "machine.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "threads.hpp"
+
+namespace onehot {
+namespace {
+
+// With less memory traffic than this, a thread costs more to enlist than it saves.
+constexpr size_t kBytesPerThread = 192 << 10;
+
+constexpr size_t kTasksPerThread = 4;
+constexpr size_t kSmallestTask = 32 << 10;
+constexpr size_t kLargestTask = 2 << 20;
+
+size_t cache_bytes() {
+  // Some processors report the sum over many core complexes, of which a thread sees only its own.
+  constexpr size_t kLargest = 64 << 20;
+  constexpr size_t kUnknown = 16 << 20;
+#ifdef _SC_LEVEL3_CACHE_SIZE
+  static const long reported = sysconf(_SC_LEVEL3_CACHE_SIZE);
+#else
+  const long reported = 0;
+#endif
+  return reported > 0 ? std::min(static_cast<size_t>(reported), kLargest) : kUnknown;
+}
+
+}  // namespace
+
+size_t physical_memory_bytes() {
+  return static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<size_t>(sysconf(_SC_PAGESIZE));
+}
+
+Schedule schedule(size_t index_bytes, size_t output_bytes, size_t threads) {
+  const size_t traffic = index_bytes + output_bytes;
+  size_t team = std::max<size_t>(traffic / kBytesPerThread, 1);
+  if (threads != 0) team = std::min(team, threads);
+  if (team > 1) team = std::min(team, usable_cpus());
+  Schedule chosen = schedule_on(team, output_bytes);
+  chosen.streaming = traffic > cache_bytes();
+  return chosen;
+}
+
+Schedule schedule_on(size_t threads, size_t output_bytes) {
+  const size_t task_bytes = output_bytes / (std::max<size_t>(threads, 1) * kTasksPerThread);
+  return {threads, std::clamp(task_bytes, kSmallestTask, kLargestTask), false};
+}
+
+}  // namespace onehot
