@@ -17,16 +17,18 @@ def fills(
     dtype: DTypeLike,
     out: Array | None,
     threads: int | None,
+    byte: int = 0,
 ) -> dict[str, Callable[[], Array]]:
-    """Return every way to read the indices once and zero the output; the fastest is the ceiling.
+    """Return every way to read the indices once and fill the output; the fastest is the ceiling.
 
     A name is a kind of store and a number of threads, such as "streaming/2". With `out=None`, each
-    call allocates its output as `one_hot` does.
+    call allocates its output as `one_hot` does. Some processors move all-zero cache lines several
+    times faster than others, so `byte=1` shows the limit for an output with few such lines.
     """
     cpus = _native.usable_cpus()
     arrays = as_indices(indices), tuple(shape), as_dtype(dtype), out
     return {
-        f"{way.name}/{team}": partial(_native.ceiling, *arrays, way, team)
+        f"{way.name}/{team}": partial(_native.ceiling, *arrays, way, team, byte)
         for way in _native.Fill
         for team in sorted({1, min(threads or cpus, cpus)})
     }

@@ -46,9 +46,10 @@ def ceiling(
     out: Array | None,
     way: Fill,
     threads: int,
+    byte: int,
     /,
 ) -> Array:
-    """Read the indices and zero `out`, or a new array."""
+    """Read the indices and fill `out`, or a new array, with `byte`."""
 
 def empty(shape: tuple[int, ...], dtype: DType, /) -> Array:
     """Return an uninitialised array, from the pool if it is large."""

@@ -11,7 +11,6 @@ import pyopencl as cl
 from onehot_kernels._errors import BackendUnavailable
 
 _VARIABLE = "ONEHOT_OPENCL_DEVICE"
-_ELEMENTS = {1: "uchar", 2: "ushort", 4: "uint", 8: "ulong", 16: "ulong2"}
 
 
 class Device:
@@ -22,7 +21,8 @@ class Device:
         self.is_cpu = bool(device.type & cl.device_type.CPU)
         self.shares_memory = self.is_cpu or _has_unified_memory(device)
         self.max_allocation: int = device.max_mem_alloc_size
-        self.group_size: int = 1 if self.is_cpu else min(256, device.max_work_group_size)
+        self.group_size: int = min(256, device.max_work_group_size)
+        self.cache_bytes: int = device.global_mem_cache_size
         self.context = cl.Context([device])
         self.queue = cl.CommandQueue(self.context)
         self._programs: dict[int, cl.Program] = {}
@@ -41,8 +41,10 @@ class Device:
 
     def _program(self, width: int) -> cl.Program:
         if width not in self._programs:
-            source = resources.files(__package__).joinpath("one_hot.cl").read_text()
-            options = [f"-DELEMENT={_ELEMENTS[width]}", f"-DCPU={int(self.is_cpu)}"]
+            files = "problem.cl", "cpu.cl" if self.is_cpu else "gpu.cl"
+            folder = resources.files(__package__)
+            source = "\n".join(folder.joinpath(name).read_text("ascii") for name in files)
+            options = [f"-DWIDTH={width}", "-w"]
             try:
                 with warnings.catch_warnings():
                     warnings.simplefilter("ignore", cl.CompilerWarning)

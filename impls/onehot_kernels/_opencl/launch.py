@@ -10,9 +10,7 @@ import pyopencl as cl
 from onehot_kernels._call import Array, Call
 from onehot_kernels._indices import NOWHERE, blocks, cut_toward_zero
 from onehot_kernels._opencl.device import Device
-
-_TILE_BYTES = 32 << 10
-_RUN_BYTES = 4 << 10
+from onehot_kernels._opencl.grid import cpu_grid, gpu_grid
 
 
 @dataclass(frozen=True)
@@ -72,40 +70,23 @@ class Launch:
         indices: cl.Buffer,
         out: cl.Buffer,
     ) -> None:
-        self._device, self._width, self._shape = device, call.dtype.itemsize, piece.shape
-        self._buffers = indices, out
-        self._values = call.on, call.off
-        # `Problem` in one_hot.cl.
-        self._problem = struct.pack(
+        self._device, self._width = device, call.dtype.itemsize
+        self._indices = piece.indices.stop - piece.indices.start
+        self._grid = (cpu_grid if device.is_cpu else gpu_grid)(device, piece.shape, self._width)
+        # `Problem` and `CALL` in problem.cl.
+        problem = struct.pack(
             "6q",
             *piece.shape,
             piece.first_class,
             call.depth if call.wrap else 0,
             -index_type.itemsize if index_type.kind == "i" else index_type.itemsize,
         )
+        self._call = indices, out, call.on, call.off, problem
 
     def tuned(self) -> None:
-        tile = _tile(self._shape, self._width)
-        tiles = 1
-        for size, step in zip(self._shape, tile, strict=True):
-            tiles *= -(-size // step)
-        group = self._device.group_size
-        self._enqueue("tiles", tiles * group, group, struct.pack("3q", *tile))
+        kernel, groups, group_size, arguments = self._grid
+        items = groups * group_size
+        self._device.launch(kernel, self._width, items, group_size, *self._call, *arguments)
 
     def baseline(self) -> None:
-        self._enqueue("baseline", self._shape[0] * self._shape[2], None)
-
-    def _enqueue(self, kernel: str, items: int, group: int | None, *extra: bytes) -> None:
-        arguments = *self._buffers, *self._values, self._problem, *extra
-        self._device.launch(kernel, self._width, items, group, *arguments)
-
-
-def _tile(shape: tuple[int, int, int], width: int) -> tuple[int, int, int]:
-    """Return the box that one work-group writes."""
-    _, depth, inner = shape
-    elements = _TILE_BYTES // width
-    if depth * inner <= elements:
-        return elements // (depth * inner), depth, inner
-    columns = min(inner, max(_RUN_BYTES // width, elements // depth))
-    # Every tile of a column reads that column's index, so tiles span many classes.
-    return 1, min(depth, max(elements // columns, 64)), columns
+        self._device.launch("baseline", self._width, self._indices, None, *self._call)

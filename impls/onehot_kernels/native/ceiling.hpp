@@ -1,4 +1,4 @@
-// The yardstick for the paths: read the indices and zero the output, and do nothing else.
+// The yardstick for the paths: read the indices and fill the output, and do nothing else.
 #pragma once
 
 #include <algorithm>
@@ -19,26 +19,27 @@ inline void read_through(const Byte* from, size_t bytes) {
   asm volatile("" : : "m"(seen), "r"(rest));
 }
 
-inline void zero(Byte* to, size_t bytes, Fill way) {
-  Value zeros{};
-  asm("" : "+m"(zeros));  // Or the compiler replaces the vector loop with memset.
+inline void fill_by(Fill way, Byte* to, size_t bytes, Byte byte) {
+  Value value;
+  std::memset(value.bytes, byte, sizeof value.bytes);
+  asm("" : "+m"(value));  // Or the compiler replaces the vector loop with memset.
   switch (way) {
     case Fill::vector:
-      return fill<false>(to, bytes, zeros);
+      return fill<false>(to, bytes, value);
     case Fill::streaming:
-      fill<true>(to, bytes, zeros);
-      return fence<true>();
+      fill<true>(to, bytes, value);
+      return fence();
     case Fill::string:
 #ifdef __x86_64__
-      asm volatile("rep stosb" : "+D"(to), "+c"(bytes) : "a"(0) : "memory");
+      asm volatile("rep stosb" : "+D"(to), "+c"(bytes) : "a"(byte) : "memory");
       return;
 #endif
     case Fill::memset:
-      std::memset(to, 0, bytes);
+      std::memset(to, byte, bytes);
   }
 }
 
-inline void ceiling(const Indices& indices, Byte* out, size_t bytes, Fill way,
+inline void ceiling(const Indices& indices, Byte* out, size_t bytes, Fill way, Byte byte,
                     const Schedule& schedule) {
   const size_t index_bytes = indices.count * indices.width;
   const auto matching_index_byte = [&](size_t position) {
@@ -49,7 +50,7 @@ inline void ceiling(const Indices& indices, Byte* out, size_t bytes, Fill way,
   parallel_for(bytes, grain, schedule.threads, [&](size_t begin, size_t end) {
     const size_t first = matching_index_byte(begin);
     read_through(static_cast<const Byte*>(indices.data) + first, matching_index_byte(end) - first);
-    zero(out + begin, end - begin, way);
+    fill_by(way, out + begin, end - begin, byte);
   });
 }
 

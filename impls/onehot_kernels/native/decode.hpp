@@ -65,14 +65,35 @@ auto class_of(T index, Signed wrap) {
 // A byte holds classes 0 to 254, and 255 for none.
 inline constexpr size_t kMaxByteDepth = 255;
 
+template <class T>
+void narrow(const T* __restrict indices, size_t count, std::int16_t wrap, Byte* __restrict classes) {
+  const auto loop = [=](auto added) {
+    for (size_t i = 0; i < count; ++i) {
+      const auto hot = class_of<std::int16_t>(indices[i], added);
+      classes[i] = static_cast<Byte>(std::min<decltype(hot)>(hot, kMaxByteDepth));
+    }
+  };
+  // Not wrapping is the common case, and a constant zero halves its work.
+  wrap == 0 ? loop(std::integral_constant<std::int16_t, 0>{}) : loop(wrap);
+}
+
 // Decodes up to `count` indices into bytes, stopping at the last index.
-inline void decode_bytes(const Problem& p, size_t first, size_t count, Byte* __restrict classes) {
+inline void decode_bytes(const Problem& p, size_t first, size_t count, Byte* classes) {
   count = std::min(count, p.indices.count - first);
   const auto wrap = static_cast<std::int16_t>(p.wrap ? p.depth : 0);
-  visit(p.indices, first, [=](const auto* __restrict indices) {
-    for (size_t i = 0; i < count; ++i) {
-      const auto hot = class_of(indices[i], wrap);
-      classes[i] = static_cast<Byte>(hot < kMaxByteDepth ? hot : kMaxByteDepth);
+  visit(p.indices, first, [&](const auto* indices) { narrow(indices, count, wrap, classes); });
+}
+
+// Like decode_bytes for any depth, with the classes counted from `base`.
+inline void decode_band(const Problem& p, size_t first, size_t count, size_t base, Byte* classes) {
+  if (p.depth <= kMaxByteDepth) return decode_bytes(p, first, count, classes);
+  count = std::min(count, p.indices.count - first);
+  const auto wrap = static_cast<std::int64_t>(p.wrap ? p.depth : 0);
+  visit(p.indices, first, [=](const auto* indices) {
+    Byte* __restrict to = classes;
+    for (size_t i = 0, n = count, from = base, added = wrap; i < n; ++i) {
+      const std::uint64_t hot = class_of<std::int64_t>(indices[i], added) - from;
+      to[i] = static_cast<Byte>(std::min<std::uint64_t>(hot, kMaxByteDepth));
     }
   });
 }
@@ -80,14 +101,15 @@ inline void decode_bytes(const Problem& p, size_t first, size_t count, Byte* __r
 // Further than any output reaches, yet far from overflow when a position is added to it.
 inline constexpr std::uint64_t kNowhere = std::uint64_t{1} << 63;
 
-// Decodes indices into class * stride, or kNowhere.
-inline void decode_offsets(const Indices& source, size_t first, size_t count, size_t depth,
-                           bool wraps, size_t stride, std::uint64_t* __restrict offsets) {
-  const auto wrap = static_cast<std::int64_t>(wraps ? depth : 0);
-  visit(source, first, [=](const auto* __restrict indices) {
-    for (size_t i = 0; i < count; ++i) {
+// Decodes indices into the offset of their class's line in a slab, or kNowhere.
+inline void decode_offsets(const Problem& p, size_t first, size_t count, std::uint64_t* offsets) {
+  visit(p.indices, first, [&](const auto* __restrict indices) {
+    const size_t depth = p.depth, inner = p.inner;
+    const auto wrap = static_cast<std::int64_t>(p.wrap ? depth : 0);
+    std::uint64_t* __restrict to = offsets;
+    for (size_t i = 0, n = count; i < n; ++i) {
       const std::uint64_t hot = class_of(indices[i], wrap);
-      offsets[i] = hot < depth ? hot * stride : kNowhere;
+      to[i] = hot < depth ? hot * inner : kNowhere;
     }
   });
 }

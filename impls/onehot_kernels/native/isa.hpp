@@ -16,8 +16,8 @@ struct Kernels {
   // Writes the whole output, and says which path did.
   Path (*one_hot)(const Problem&, const Schedule&);
   bool (*all_have_a_class)(const Indices&, size_t depth, bool wrap);
-  // Reads the indices and zeroes the output: the least that any one-hot has to do.
-  void (*ceiling)(const Indices&, Byte* out, size_t bytes, Fill, const Schedule&);
+  // Reads the indices and fills the output: the least that any one-hot has to do.
+  void (*ceiling)(const Indices&, Byte* out, size_t bytes, Fill, Byte value, const Schedule&);
 };
 
 namespace portable { extern const Kernels kernels; }

@@ -10,45 +10,40 @@
 namespace onehot::ONEHOT_ISA {
 namespace {
 
-// With more output per index than this, scattering costs little beside the fill.
-constexpr size_t kMaxPatternBytesPerIndex = 256;
-
-template <size_t Width, bool Streaming>
+// Scattering costs a few cycles for each index, and the vector paths about one for each vector, so
+// scattering wins once an index has enough output to itself. The limits are measured crossovers.
+template <size_t Width>
 Path choose_path(const Problem& p, const Schedule& schedule) {
-  // The vector paths hold a class in a byte, and need aligned vectors to start on an element.
-  if (p.depth <= kMaxByteDepth && bytes_to_alignment(p.out) % Width == 0) {
+  // The vector paths need aligned vectors to start on an element.
+  if constexpr (Width <= 8) {
+    if (bytes_to_alignment(p.out) % Width == 0) {
 #ifdef __AVX2__
-    if (p.depth * Width <= kMaxPatternBytesPerIndex) {
-      if (const Pattern* pattern = find_pattern(p)) {
-        repeat_pattern<Width, Streaming>(p, *pattern, schedule);
+      constexpr size_t kPatternDepth = Width == 1 ? 56 : 128;
+      if (const Pattern* pattern = p.depth <= kPatternDepth ? find_pattern(p) : nullptr) {
+        repeat_pattern<Width>(p, *pattern, schedule);
         return Path::pattern;
       }
-    }
 #endif
-    if constexpr (Width <= 8) {
-      if (p.inner * Width >= kVector) {
-        compare<Width, Streaming>(p, schedule);
+      const size_t line = p.inner * Width;
+      const bool dense = p.depth * Width <= 128;
+      if (line >= (dense ? kVector : 256)) {
+        compare<Width>(p, schedule);
         return Path::compare;
       }
     }
   }
-  scatter<Width, Streaming>(p, schedule);
+  scatter<Width>(p, schedule);
   return Path::scatter;
 }
 
-template <bool Streaming>
-Path choose_width(const Problem& p, const Schedule& schedule) {
-  switch (p.width) {
-    case 1: return choose_path<1, Streaming>(p, schedule);
-    case 2: return choose_path<2, Streaming>(p, schedule);
-    case 4: return choose_path<4, Streaming>(p, schedule);
-    case 8: return choose_path<8, Streaming>(p, schedule);
-    default: return choose_path<16, Streaming>(p, schedule);
-  }
-}
-
 Path one_hot(const Problem& p, const Schedule& schedule) {
-  return schedule.streaming ? choose_width<true>(p, schedule) : choose_width<false>(p, schedule);
+  switch (p.width) {
+    case 1: return choose_path<1>(p, schedule);
+    case 2: return choose_path<2>(p, schedule);
+    case 4: return choose_path<4>(p, schedule);
+    case 8: return choose_path<8>(p, schedule);
+    default: return choose_path<16>(p, schedule);
+  }
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ constexpr size_t kBytesPerThread = 192 << 10;
 
 constexpr size_t kTasksPerThread = 4;
 constexpr size_t kSmallestTask = 32 << 10;
-constexpr size_t kLargestTask = 2 << 20;
+constexpr size_t kLargestTask = 1 << 20;
 
 size_t cache_bytes() {
   // Some processors report the sum over many core complexes, of which a thread sees only its own.
@@ -34,13 +34,17 @@ size_t physical_memory_bytes() {
   return static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<size_t>(sysconf(_SC_PAGESIZE));
 }
 
-Schedule schedule(size_t index_bytes, size_t output_bytes, size_t threads) {
-  const size_t traffic = index_bytes + output_bytes;
+Schedule schedule(const Problem& p, size_t threads) {
+  const size_t traffic = p.indices.count * p.indices.width + p.bytes();
   size_t team = std::max<size_t>(traffic / kBytesPerThread, 1);
   if (threads != 0) team = std::min(team, threads);
   if (team > 1) team = std::min(team, usable_cpus());
-  Schedule chosen = schedule_on(team, output_bytes);
-  chosen.streaming = traffic > cache_bytes();
+  Schedule chosen = schedule_on(team, p.bytes());
+
+  // Streaming pays once the cache would thrash. It pays sooner where most cache lines are all off,
+  // as some processors stream a line of zeros several times faster than any other.
+  const bool sparse = p.depth * p.width >= 128;
+  chosen.streaming = traffic > (sparse ? cache_bytes() * 5 / 8 : cache_bytes() * 5 / 4);
   return chosen;
 }
 

@@ -8,7 +8,7 @@ namespace onehot {
 size_t physical_memory_bytes();
 
 // `threads` is a limit, or 0 for none.
-Schedule schedule(size_t index_bytes, size_t output_bytes, size_t threads);
+Schedule schedule(const Problem&, size_t threads);
 
 // Uses exactly `threads` threads, and the cache.
 Schedule schedule_on(size_t threads, size_t output_bytes);

@@ -73,7 +73,7 @@ Path execute(const Plan& plan, const Indices& indices, nb::handle out, std::opti
                         static_cast<size_t>(PyArray_ITEMSIZE(array)), plan.on, plan.off, plan.wrap};
 
   const Kernels& kernels = active_kernels();
-  Schedule chosen = schedule(indices.count * indices.width, problem.bytes(), plan.threads);
+  Schedule chosen = schedule(problem, plan.threads);
   chosen.streaming = streaming.value_or(chosen.streaming);
   return without_gil_if_large(problem.bytes(), [&] { return kernels.one_hot(problem, chosen); });
 }
@@ -108,7 +108,7 @@ nb::object replay(const nb::tuple& arguments, nb::handle array, nb::handle out) 
 }
 
 nb::object ceiling(nb::handle array, const nb::tuple& sizes, nb::handle dtype, nb::handle out,
-                   Fill way, size_t threads) {
+                   Fill way, size_t threads, Byte byte) {
   const std::optional<Indices> indices = readable_indices(array);
   const Shape shape = to_shape(sizes);
   if (!indices || (!out.is_none() && !is_writable(out, shape, as_dtype(dtype), *indices))) {
@@ -120,7 +120,7 @@ nb::object ceiling(nb::handle array, const nb::tuple& sizes, nb::handle dtype, n
 
   const Kernels& kernels = active_kernels();
   const Schedule chosen = schedule_on(threads, bytes);
-  without_gil_if_large(bytes, [&] { kernels.ceiling(*indices, data, bytes, way, chosen); });
+  without_gil_if_large(bytes, [&] { kernels.ceiling(*indices, data, bytes, way, byte, chosen); });
   return result;
 }
 
@@ -162,7 +162,8 @@ NB_MODULE(_native, m) {
 
   m.attr("MAX_THREADS") = kMaxThreads;
   m.def("replay", replay, nb::arg(), nb::arg().none(), nb::arg().none());
-  m.def("ceiling", ceiling, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
+  m.def("ceiling", ceiling, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
+        nb::arg());
   m.def("empty", [](const nb::tuple& sizes, nb::handle dtype) {
     return new_array(to_shape(sizes), as_dtype(dtype));
   });

@@ -31,7 +31,7 @@ void unmap(Block block) {
 
 // Maps a little extra and trims it, so that the block starts on a huge page.
 Block map(size_t bytes) {
-  bytes = (bytes + kPage - 1) / kPage * kPage;
+  bytes = round_up(bytes, kPage);
   void* mapped = mmap(nullptr, bytes + kHugePage, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapped == MAP_FAILED) return {nullptr, 0};

@@ -9,6 +9,8 @@ namespace onehot {
 using Byte = std::uint8_t;
 using std::size_t;
 
+constexpr size_t round_up(size_t size, size_t step) { return (size + step - 1) / step * step; }
+
 enum class IndexType { i8, i16, i32, i64, u8, u16, u32, u64, f16, bf16, f32, f64 };
 
 struct Indices {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstring>
-#include <type_traits>
+#include <initializer_list>
 
 #ifdef __SSE2__
 #include <immintrin.h>
@@ -43,10 +43,9 @@ void store(Byte* to, Vector value) {
   std::memcpy(to, &value, sizeof value);
 }
 
-template <bool Streaming>
-void fence() {
+inline void fence() {
 #ifdef __SSE2__
-  if (Streaming) _mm_sfence();
+  _mm_sfence();
 #endif
 }
 
@@ -61,46 +60,94 @@ inline Vector splice(Vector first, Vector second, size_t bytes) {
   return lane < static_cast<Byte>(bytes) ? first : second;
 }
 
-// Element i of the result is on where classes[i] == hot. May read up to kVector classes.
+// Each instruction set provides:
+//
+//   select<Width>(classes, hot, on, off)
+//     One vector, whose element i is on where classes[i] == hot. May read kVector classes.
+//   shuffle(bytes, windows, picks), if kWindow is not 0
+//     One vector, whose byte i is bytes[windows[i / kWindow] + picks[i]].
+//   store_matches<Width, Streaming>(to, a, b, on, off), if kWindow is not 0
+//     Stores kVector elements, of which element i is on where a[i] == b[i].
+
+#if defined(__AVX512VBMI__)
+
+template <size_t Width>
+Vector blend(__mmask64 mask, Vector on, Vector off) {
+  const __m512i yes = __m512i(on), no = __m512i(off);
+  if (Width == 1) return Vector(_mm512_mask_blend_epi8(mask, no, yes));
+  if (Width == 2) return Vector(_mm512_mask_blend_epi16(__mmask32(mask), no, yes));
+  if (Width == 4) return Vector(_mm512_mask_blend_epi32(__mmask16(mask), no, yes));
+  return Vector(_mm512_mask_blend_epi64(__mmask8(mask), no, yes));
+}
+
 template <size_t Width>
 Vector select(const Byte* classes, Byte hot, Vector on, Vector off) {
-  if constexpr (Width == 1) return load(classes) == hot ? on : off;
-#if defined(__AVX512VBMI__)
-  const __m512i yes = __m512i(on), no = __m512i(off);
-  if constexpr (Width == 2) {
-    const __mmask32 mask = _mm256_cmpeq_epi8_mask(load<__m256i>(classes), _mm256_set1_epi8(hot));
-    return Vector(_mm512_mask_blend_epi16(mask, no, yes));
+  if (Width == 1) return load(classes) == hot ? on : off;
+  if (Width == 2) {
+    return blend<2>(_mm256_cmpeq_epi8_mask(load<__m256i>(classes), _mm256_set1_epi8(hot)), on, off);
   }
-  const __mmask16 mask = _mm_cmpeq_epi8_mask(load<__m128i>(classes), _mm_set1_epi8(hot));
-  if constexpr (Width == 4) return Vector(_mm512_mask_blend_epi32(mask, no, yes));
-  return Vector(_mm512_mask_blend_epi64(static_cast<__mmask8>(mask), no, yes));
+  return blend<Width>(_mm_cmpeq_epi8_mask(load<__m128i>(classes), _mm_set1_epi8(hot)), on, off);
+}
+
+inline Vector shuffle(const Byte* bytes, const std::uint32_t* windows, Vector picks) {
+  const __m512i window = load<__m512i>(bytes + windows[0]);
+  return Vector(_mm512_maskz_permutexvar_epi8(~__mmask64{0}, __m512i(picks), window));
+}
+
+template <size_t Width, bool Streaming>
+void store_matches(Byte* to, Vector a, Vector b, Vector on, Vector off) {
+  __mmask64 mask = _mm512_cmpeq_epi8_mask(__m512i(a), __m512i(b));
+  for (size_t i = 0; i < Width; ++i, mask = _kshiftri_mask64(mask, kVector / Width)) {
+    store<Streaming>(to + i * kVector, blend<Width>(mask, on, off));
+  }
+}
+
 #elif defined(__AVX2__)
-  const __m128i equal = _mm_cmpeq_epi8(load<__m128i>(classes), _mm_set1_epi8(hot));
-  const __m256i mask = Width == 2   ? _mm256_cvtepi8_epi16(equal)
-                       : Width == 4 ? _mm256_cvtepi8_epi32(equal)
-                                    : _mm256_cvtepi8_epi64(equal);
-  return Vector(_mm256_blendv_epi8(__m256i(off), __m256i(on), mask));
+
+// The low bytes of `mask` choose between the elements of `on` and `off`.
+template <size_t Width>
+Vector blend(__m128i mask, Vector on, Vector off) {
+  const Vector wide = Vector(Width == 2   ? _mm256_cvtepi8_epi16(mask)
+                             : Width == 4 ? _mm256_cvtepi8_epi32(mask)
+                                          : _mm256_cvtepi8_epi64(mask));
+  return off ^ (wide & (on ^ off));
+}
+
+template <size_t Width>
+Vector select(const Byte* classes, Byte hot, Vector on, Vector off) {
+  if (Width == 1) return load(classes) == hot ? on : off;
+  return blend<Width>(_mm_cmpeq_epi8(load<__m128i>(classes), _mm_set1_epi8(hot)), on, off);
+}
+
+inline Vector shuffle(const Byte* bytes, const std::uint32_t* windows, Vector picks) {
+  const __m128i low = load<__m128i>(bytes + windows[0]), high = load<__m128i>(bytes + windows[1]);
+  return Vector(_mm256_shuffle_epi8(_mm256_set_m128i(high, low), __m256i(picks)));
+}
+
+template <size_t Width, bool Streaming>
+void store_matches(Byte* to, Vector a, Vector b, Vector on, Vector off) {
+  if (Width == 1) return store<Streaming>(to, a == b ? on : off);
+  const __m256i both = __m256i(a == b);
+  for (__m128i mask : {_mm256_castsi256_si128(both), _mm256_extracti128_si256(both, 1)}) {
+    for (size_t i = 0; i < Width / 2; ++i, to += kVector) {
+      store<Streaming>(to, blend<Width>(mask, on, off));
+      mask = _mm_srli_si128(mask, kVector / Width);
+    }
+  }
+}
+
 #else
+
+template <size_t Width>
+Vector select(const Byte* classes, Byte hot, Vector on, Vector off) {
   Vector mask = Vector(load(classes) == hot);
   for (size_t width = 1; width < Width; width *= 2) {
     mask = Vector{mask[0], mask[0], mask[1], mask[1], mask[2], mask[2], mask[3], mask[3],
                   mask[4], mask[4], mask[5], mask[5], mask[6], mask[6], mask[7], mask[7]};
   }
-  return (on & mask) | (off & ~mask);
-#endif
+  return off ^ (mask & (on ^ off));
 }
 
-#if defined(__AVX512VBMI__)
-// Byte i of the result is bytes[windows[i / kWindow] + picks[i]].
-inline Vector shuffle(const Byte* bytes, const std::uint32_t* windows, Vector picks) {
-  const __m512i window = load<__m512i>(bytes + windows[0]);
-  return Vector(_mm512_maskz_permutexvar_epi8(~__mmask64{0}, __m512i(picks), window));
-}
-#elif defined(__AVX2__)
-inline Vector shuffle(const Byte* bytes, const std::uint32_t* windows, Vector picks) {
-  const __m128i low = load<__m128i>(bytes + windows[0]), high = load<__m128i>(bytes + windows[1]);
-  return Vector(_mm256_shuffle_epi8(_mm256_set_m128i(high, low), __m256i(picks)));
-}
 #endif
 
 }  // namespace onehot::ONEHOT_ISA

@@ -4,7 +4,7 @@
 
 #include "decode.hpp"
 #include "fill.hpp"
-#include "threads.hpp"
+#include "tasks.hpp"
 
 namespace onehot::ONEHOT_ISA {
 
@@ -13,45 +13,51 @@ inline constexpr size_t kTileBytes = 16 << 10;
 // Stores `value` at each hot element in [begin, end). Element `begin` is at `tile`.
 template <size_t Width>
 void mark(const Problem& p, size_t begin, size_t end, Byte* tile, const Value& value) {
+  constexpr size_t kBlock = 256, kGroup = 8;
   struct Element { Byte bytes[Width]; };
   const auto element = load<Element>(value.bytes);
   const size_t inner = p.inner, slab = p.slab(), size = end - begin;
 
   // A miss goes to a spare element: a branch would mispredict on randomly ignored labels.
   Element spare;
-  const auto put = [&](std::uint64_t position) {
-    auto address = reinterpret_cast<std::uintptr_t>(tile) + position * Width;
-    asm("" : "+r"(address));  // Keeps the compiler from turning the choice back into a branch.
-    address = position < size ? address : reinterpret_cast<std::uintptr_t>(&spare);
-    std::memcpy(reinterpret_cast<void*>(address), &element, Width);
-  };
+  const auto hit = reinterpret_cast<std::uintptr_t>(tile);
+  const auto miss = reinterpret_cast<std::uintptr_t>(&spare);
+  const auto address_of = [=](std::uint64_t at) { return at < size ? hit + at * Width : miss; };
 
-  constexpr size_t kBlock = 256;
-  std::uint64_t offsets[kBlock];
+  alignas(kVector) std::uint64_t targets[kBlock];
   const size_t first_slab = begin / slab, last = ((end - 1) / slab + 1) * inner;
   std::uint64_t origin = first_slab * slab - begin;  // Of the current slab; may wrap below zero.
   size_t column = 0;
   for (size_t first = first_slab * inner; first < last; first += kBlock) {
     const size_t count = std::min(kBlock, last - first);
-    decode_offsets(p.indices, first, count, p.depth, p.wrap, inner, offsets);
+    decode_offsets(p, first, count, targets);
     if (inner == 1) {
-#pragma GCC unroll 4
-      for (size_t i = 0; i < count; ++i, origin += slab) put(origin + offsets[i]);
-      continue;
+      for (size_t i = 0; i < count; ++i, origin += slab) targets[i] = address_of(origin + targets[i]);
+    } else {
+      for (size_t i = 0; i < count;) {
+        const size_t stop = std::min(count, i + inner - column);
+        for (; i < stop; ++i, ++column) targets[i] = address_of(origin + column + targets[i]);
+        if (column == inner) column = 0, origin += slab;
+      }
     }
-    for (size_t i = 0; i < count; ++i) {
-      put(origin + column + offsets[i]);
-      if (++column == inner) column = 0, origin += slab;
+
+    // Where speculative store bypass is off, as in many virtual machines, a load waits for the
+    // address of every earlier store. Loading a group of addresses first pays that wait only once.
+    size_t i = 0;
+    for (; i + kGroup <= count; i += kGroup) {
+      std::uint64_t group[kGroup];
+      for (size_t k = 0; k < kGroup; ++k) asm("" : "=r"(group[k]) : "0"(targets[i + k]));
+      for (const std::uint64_t to : group) std::memcpy(reinterpret_cast<void*>(to), &element, Width);
     }
+    for (; i < count; ++i) std::memcpy(reinterpret_cast<void*>(targets[i]), &element, Width);
   }
 }
 
-template <size_t Width, bool Streaming = false>
+template <size_t Width>
 void scatter_in_place(const Problem& p, size_t begin, size_t end) {
   if (begin == end) return;
   Byte* tile = p.out + begin * Width;
-  fill<Streaming>(tile, (end - begin) * Width, p.off);
-  fence<Streaming>();
+  fill<false>(tile, (end - begin) * Width, p.off);
   mark<Width>(p, begin, end, tile, p.on);
 }
 
@@ -76,35 +82,33 @@ void scatter_staged(const Problem& p, size_t begin, size_t end) {
     for (size_t i = 0; i < (stop - begin) * Width; i += kVector) store<true>(out + i, load(tile + i));
     mark<Width>(p, begin, stop, tile, p.off);
   }
-  fence<true>();
 }
 
-template <size_t Width, bool Streaming>
+// A tile reads every index of each slab that it touches, so with long lines a tile is a whole slab,
+// or a thread's share of the output. It may then have left the cache before it is marked.
+template <size_t Width>
+void scatter_by_slab(const Problem& p, const Schedule& schedule) {
+  const size_t tile = std::min(p.slab(), p.elements() / schedule.threads + 1);
+  const size_t grain = round_up(schedule.task_bytes / Width, tile);
+  parallel_for(p.elements(), grain, schedule.threads, [&](size_t begin, size_t end) {
+    for (; begin < end; begin += tile) scatter_in_place<Width>(p, begin, std::min(begin + tile, end));
+  });
+}
+
+template <size_t Width>
 void scatter(const Problem& p, const Schedule& schedule) {
-  constexpr size_t kLanes = kVector / Width;
-  constexpr size_t kTile = kTileBytes / Width;
+  constexpr size_t kLanes = kVector / Width, kTile = kTileBytes / Width;
+  constexpr size_t kLongLine = 512;
   const size_t elements = p.elements();
   if (elements <= kTile) return scatter_in_place<Width>(p, 0, elements);
-
-  // A tile reads every index of each slab that it touches, so long lines need tiles that are many
-  // lines long. Those no longer stay in the cache, but there is only one hot element in `depth`.
-  constexpr size_t kTileBytesPerIndex = 64;
-  if (p.inner * kTileBytesPerIndex > kTileBytes) {
-    const size_t share = (elements + schedule.threads - 1) / schedule.threads;
-    const size_t tile = std::min(p.slab(), share);
-    return parallel_for(elements, tile, schedule.threads, [&](size_t begin, size_t end) {
-      for (; begin < end; begin += tile) {
-        scatter_in_place<Width, Streaming>(p, begin, std::min(begin + tile, end));
-      }
-    });
-  }
+  if (p.inner >= kLongLine) return scatter_by_slab<Width>(p, schedule);
 
   const bool aligned = bytes_to_alignment(p.out) % Width == 0;
   const size_t head = aligned ? bytes_to_alignment(p.out) / Width : 0;
   const size_t body = (elements - head) / kLanes * kLanes;
   const size_t grain = schedule.task_bytes / kTileBytes * kTile;
-  parallel_for(body, grain, schedule.threads, [&](size_t begin, size_t end) {
-    if (Streaming && aligned) return scatter_staged<Width>(p, head + begin, head + end);
+  for_each_task(schedule, body, grain, [&](bool streaming, size_t begin, size_t end) {
+    if (streaming && aligned) return scatter_staged<Width>(p, head + begin, head + end);
     for (; begin < end; begin += kTile) {
       scatter_in_place<Width>(p, head + begin, head + std::min(begin + kTile, end));
     }
