@@ -1,0 +1,25 @@
+name: tensorflow
+about: tf.one_hot, and tf.data for pipelines.
+signature:
+  basis: >-
+    The documentation of tf.raw_ops.OneHot for the types, and a check in
+    tensorflow/core/kernels/one_hot_op.cc that the axis is -1 or counts from the front.
+  arguments: [axis, dtype, values]
+  axis_counts_from_end: false
+  index_dtypes: [uint8, int8, int32, int64]
+  dtypes: [bool, int8, int16, int32, int64, uint8, uint16, uint32, uint64,
+           float16, bfloat16, float32, float64, complex64, complex128]
+  default_dtype: float32
+negative: {rule: off, basis: The examples with index -1 in the documentation of tf.one_hot.}
+out_of_range:
+  rule: off
+  basis: The documentation of tf.one_hot, by which class i is off wherever the index is not i.
+float_indices: {rule: undefined}
+illegal_axis: {rule: error, basis: A check of the axis in tensorflow/core/kernels/one_hot_op.cc.}
+zero_depth:
+  rule: value
+  basis: tensorflow/core/kernels/one_hot_op.cc lets depth 0 through its check, and gives an empty output.
+negative_depth: {rule: error, basis: A check of the depth in tensorflow/core/kernels/one_hot_op.cc.}
+nothing_to_infer: {rule: undefined}
+scalar: {rule: value, basis: The documentation of tf.one_hot gives the shape for a scalar.}
+empty: {rule: value, basis: A branch of its own in tensorflow/core/kernels/one_hot_op.cc.}

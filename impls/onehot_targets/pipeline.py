@@ -1,0 +1,45 @@
+"""A data pipeline, as an engine is asked to run it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from onehot_targets.interface import Array, Call
+
+StepName = Literal["take", "skip", "repeat", "batch", "identity", "one_hot"]
+
+
+@dataclass(frozen=True)
+class Step:
+    name: StepName
+    count: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Pipeline:
+    source: Literal["range", "list", "tfrecord"]
+    call: Call
+    """The source's labels as `indices`, with the arguments of the `one_hot` step."""
+    steps: tuple[Step, ...]
+    smoothing: float = 0.0
+    """For an engine that takes the rate itself; `call` holds the same as on and off values."""
+    optimize: bool | None = None
+    """Switches tf.data's `noop_elimination`. None leaves the engine as it comes."""
+
+    @property
+    def labels(self) -> Array:
+        return self.call.indices
+
+    @property
+    def encodes(self) -> bool:
+        return any(step.name == "one_hot" for step in self.steps)
+
+
+@dataclass(frozen=True)
+class Flow:
+    """What came out of a pipeline."""
+
+    elements: list[Array]
+    graph: tuple[StepName, ...] | None = None
+    """The steps left in the graph, if the engine shows it. Every map reads as `identity`."""

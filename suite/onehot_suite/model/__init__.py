@@ -1,0 +1,1 @@
+"""What the YAML files hold: cases, pipelines, workloads, contracts and deviations."""

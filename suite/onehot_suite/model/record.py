@@ -1,0 +1,47 @@
+"""The base of everything that people write in YAML."""
+
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from onehot_suite.errors import unknown
+
+
+class FieldError(ValueError):
+    """A fault in a record, with the path to the part that holds it."""
+
+    def __init__(self, message: str, *path: str | int) -> None:
+        super().__init__(message)
+        self.path = path
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", coerce_numbers_to_str=True, use_attribute_docstrings=True
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _suggest_for_unknown_key(cls, data: Any) -> Any:
+        keys = [field.alias or name for name, field in cls.model_fields.items()]
+        for key in data if isinstance(data, dict) else ():
+            if key not in keys:
+                raise FieldError(unknown("key", key, keys), str(key))
+        return data
+
+
+def _no_bool(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError(f"expected an integer, got {str(value).lower()}")
+    return value
+
+
+def _one_line(text: str) -> str:
+    if not text.strip() or not text.isprintable():
+        raise ValueError(f"expected one line of printable text, got {text!r}")
+    return text
+
+
+Integer = Annotated[int, Field(ge=-(2**63), lt=2**63), BeforeValidator(_no_bool)]
+Count = Annotated[int, Field(ge=0, lt=2**63), BeforeValidator(_no_bool)]
+Name = Annotated[str, AfterValidator(_one_line)]

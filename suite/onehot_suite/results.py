@@ -1,0 +1,165 @@
+"""`results.json`. Fields may be added to a format; none may be removed or change its meaning."""
+
+from collections import Counter
+from typing import Any, Literal
+
+from onehot_suite.storage import Stored, StoredFile
+
+Verdict = Literal["pass", "fail", "crash", "timeout", "unsupported", "undefined"]
+Symptom = Literal[
+    "extra-hot",
+    "missing-hot",
+    "moved-hot",
+    "wrong-value",
+    "wrong-shape",
+    "wrong-dtype",
+    "wrong-count",
+    "wrong-graph",
+    "accepted",
+    "accepted-as-class",
+    "error",
+    "crash",
+    "timeout",
+    "changed-input",
+    "overrun",
+    "unwritten",
+    "suite-error",
+]
+BREACHES = ("fail", "crash", "timeout")
+
+
+class Row(Stored):
+    """What becomes of one index that is not plainly a class."""
+
+    index: Any
+    hot: list[int] | None = None
+    """None where the contract does not say."""
+
+    @property
+    def fate(self) -> str:
+        if self.hot is None:
+            return "undefined"
+        if len(self.hot) > 1:
+            return f"classes {', '.join(map(str, self.hot))}"
+        return f"class {self.hot[0]}" if self.hot else "all off"
+
+
+class _Behaviour(Stored):
+    kind: str
+    shape: list[int] | None = None
+    rows: list[Row] = []
+    values: Any = None
+
+    @property
+    def behaviour(self) -> str:
+        """A few words on it, in which like behaviour reads alike."""
+        if self.shape is None or (self.kind == "undefined" and not self.rows):
+            return self.kind
+        if not self.rows or 0 in self.shape:
+            return f"shape {tuple(self.shape)}"
+        if len({row.fate for row in self.rows}) == 1:
+            return self.rows[0].fate
+        return "; ".join(f"{row.index}: {row.fate}" for row in self.rows)
+
+
+class Expected(_Behaviour):
+    kind: Literal["value", "error", "undefined"]
+    reason: str = ""
+
+
+class Outcome(_Behaviour):
+    kind: Literal["value", "error", "crash", "timeout"]
+    dtype: str | None = None
+    digest: str | None = None
+    """Of the shape and the bits."""
+    pattern: str | None = None
+    """Of the shape and the places that are on: the same for one answer in two types."""
+    graph: list[str] | None = None
+    type: str | None = None
+    message: str | None = None
+    stage: str | None = None
+
+    @property
+    def headline(self) -> str:
+        if self.kind == "value":
+            return self.behaviour
+        message = " ".join((self.message or "").split())[:200]
+        where = f" at {self.stage}" if self.stage not in (None, "run") else ""
+        return f"{self.type}{where}: {message}" if self.type else message
+
+
+class Result(Stored):
+    case: str
+    target: str
+    verdict: Verdict
+    known: bool
+    adapted: list[str]
+    outcome: Outcome | None
+    expected: Expected | None = None
+    symptom: Symptom | None = None
+    detail: str = ""
+    deviation: str | None = None
+    stale: list[str] = []
+    """Deviations that apply to this call and did not show."""
+    chatter: str = ""
+    """What the target printed during an unexpected breach."""
+
+    @property
+    def unexpected(self) -> bool:
+        return self.verdict in BREACHES and not self.known
+
+    @property
+    def label(self) -> str:
+        return "known" if self.known and self.verdict in BREACHES else self.verdict
+
+
+class CaseRecord(Stored):
+    call: str
+    about: str = ""
+    source: str = ""
+    question: str = ""
+    tags: list[str] = []
+    file: str | None = None
+    """None for a shipped case."""
+    has_negative_index: bool = False
+
+
+class TargetRecord(Stored):
+    version: str
+    contract: str
+    kind: str = ""
+    plain: str | None = None
+    packages: dict[str, str] = {}
+    device: str = "cpu"
+    start_error: str | None = None
+    incidents: list[str] = []
+    """Faults of the target that belong to no one case. Each fails the run."""
+    not_run: int = 0
+    never_sent: list[str] = []
+    seconds: float | None = None
+
+
+class DeviationRecord(Stored):
+    title: str
+    reason: str
+    effect: str
+    seen_in: dict[str, str]
+    case: str
+
+
+class Results(StoredFile):
+    format: Literal[1]
+    environment: dict[str, Any]
+    targets: dict[str, TargetRecord]
+    results: list[Result]
+    complete: bool = True
+    cases: dict[str, CaseRecord] = {}
+    deviations: dict[str, DeviationRecord] = {}
+    not_installed: dict[str, str] = {}
+    """Each with the command that installs it."""
+
+    def tally(self) -> dict[str, Counter[str]]:
+        counts: dict[str, Counter[str]] = {target: Counter() for target in self.targets}
+        for result in self.results:
+            counts.setdefault(result.target, Counter())[result.label] += 1
+        return counts

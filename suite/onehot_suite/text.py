@@ -1,0 +1,10 @@
+"""Keeps a user's or a framework's text as text on a terminal."""
+
+
+def printable(text: str) -> str:
+    """Control characters are spelled out, so that none can move the cursor or set a colour."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
