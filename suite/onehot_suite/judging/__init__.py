@@ -1,0 +1,1 @@
+"""From a case and a contract to a verdict: adapting, the oracle, checking."""

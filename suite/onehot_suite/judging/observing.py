@@ -1,0 +1,116 @@
+"""Boils an output down to what travels back from the worker."""
+
+import hashlib
+from collections.abc import Sequence
+
+import numpy as np
+
+from onehot_suite.judging.checking import hot_in, identical, row_at
+from onehot_suite.judging.oracle import OFF, Expectation
+from onehot_suite.model.numbers import OUTPUT_TYPES, is_float, to_json
+from onehot_suite.results import Expected, Outcome, Row
+from onehot_targets.interface import Array, Call, Refusal
+
+MAX_VALUES = 4096
+_MAX_ROWS = 8
+_MAX_MESSAGE = 1000
+_CHUNK = 2**20
+
+
+def observe_error(refusal: Refusal) -> Outcome:
+    message = str(refusal).strip()
+    if len(message) > _MAX_MESSAGE:  # Some frameworks put the cause first, and some last.
+        message = f"{message[: _MAX_MESSAGE // 2]} [...] {message[-_MAX_MESSAGE // 2 :]}"
+    kind = type(refusal.cause).__name__
+    return Outcome(kind="error", type=kind, message=message, stage=refusal.stage)
+
+
+def observe_value(output: Array, call: Call) -> Outcome:
+    """`call` is in plain form, with its depth inferred if it can be."""
+    outcome = _summarise([output], call, list(output.shape))
+    if output.dtype.name in OUTPUT_TYPES and _lists_in(output.shape) <= MAX_VALUES:
+        outcome.values = to_json(output)
+    if _fits(output, call):
+        outcome.rows = [
+            Row(index=to_json(call.indices[place]), hot=hot_in(row_at(output, call, place), call))
+            for place in unusual_places(call)
+        ]
+    return outcome
+
+
+def observe_elements(elements: Sequence[Array], call: Call) -> Outcome:
+    """Elements of one shape read as one array; ragged ones have only their count as a shape."""
+    shapes = {element.shape for element in elements}
+    shape = [len(elements), *(shapes.pop() if len(shapes) == 1 else ())]
+    outcome = _summarise(elements, call, shape)
+    if sum(element.size for element in elements) <= MAX_VALUES:
+        outcome.values = [to_json(element) for element in elements]
+    return outcome
+
+
+def describe(expected: Expectation) -> Expected:
+    call, classes = expected.call, expected.classes
+    if classes is None or expected.kind == "error":
+        return Expected(kind=expected.kind, reason=expected.reason)
+    rows = []
+    for place in unusual_places(call):
+        hot = int(classes[place])
+        promised = [hot] if hot >= 0 else [] if hot == OFF else None
+        rows.append(Row(index=to_json(call.indices[place]), hot=promised))
+    return Expected(kind=expected.kind, reason=expected.reason, shape=list(call.shape), rows=rows)
+
+
+def unusual_places(call: Call) -> list[tuple[int, ...]]:
+    """Where the first few distinct indices lie that are not plainly a class."""
+    flat = call.indices.ravel()
+    flat = flat.astype(np.float64) if is_float(flat.dtype) else flat
+    unusual = np.flatnonzero(~((flat >= 0) & (flat < call.depth) & (flat == np.trunc(flat))))
+    firsts = np.sort(unusual[np.unique(flat[unusual], return_index=True)[1]])[:_MAX_ROWS]
+    return [tuple(map(int, np.unravel_index(first, call.indices.shape))) for first in firsts]
+
+
+def _fits(output: Array, call: Call) -> bool:
+    known = call.has_legal_axis and call.depth is not None and call.output_shape is None
+    return known and output.shape == call.shape and output.dtype == call.dtype
+
+
+def _lists_in(shape: tuple[int, ...]) -> int:
+    """The number of elements, or for an empty array that of its innermost lists."""
+    count = 1
+    for size in shape:
+        if size == 0:
+            break
+        count *= size
+    return count
+
+
+def _summarise(arrays: Sequence[Array], call: Call, shape: list[int]) -> Outcome:
+    digest, pattern = hashlib.sha256(), hashlib.sha256()
+    for array in arrays:
+        for hashed in (digest, pattern):
+            hashed.update(str(array.shape).encode())
+        if array.dtype.name not in OUTPUT_TYPES or not array.dtype.isnative:
+            continue
+        flat = array.reshape(-1)
+        for start in range(0, flat.size, _CHUNK):
+            chunk = flat[start : start + _CHUNK]
+            digest.update(chunk.tobytes())
+            pattern.update(_marks(chunk, call))
+    dtype = str(arrays[0].dtype if arrays else call.dtype)
+    return Outcome(
+        kind="value",
+        dtype=dtype,
+        shape=shape,
+        digest=digest.hexdigest()[:16],
+        pattern=pattern.hexdigest()[:16],
+    )
+
+
+def _marks(chunk: Array, call: Call) -> bytes:
+    """Where the output is on, and what it holds where it is neither on nor off."""
+    if chunk.dtype != call.dtype and not call.has_plain_values:
+        return chunk.tobytes()
+    on, off = (call.on_value, call.off_value) if chunk.dtype == call.dtype else (1, 0)
+    is_on = identical(chunk, on)
+    foreign = chunk[~is_on & ~identical(chunk, off)]
+    return np.packbits(is_on).tobytes() + foreign.tobytes()

@@ -1,0 +1,117 @@
+"""A trial of a pipeline case: every element, their order and their count."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from onehot_suite.judging import oracle, pipeline_oracle
+from onehot_suite.judging.adapting import adapt, default_dtype
+from onehot_suite.judging.checking import Mismatch, find_mismatch
+from onehot_suite.judging.layouts import call_guarded
+from onehot_suite.judging.observing import observe_elements
+from onehot_suite.judging.trial import Trial
+from onehot_suite.judging.verdicts import Judgement, judge
+from onehot_suite.model import numbers
+from onehot_suite.model.contract import Contract, Signature
+from onehot_suite.model.pipeline_case import PipelineCase
+from onehot_suite.results import Expected, Outcome
+from onehot_targets.interface import Call, Target
+from onehot_targets.pipeline import Flow, Pipeline
+
+
+def pipeline_as_written(case: PipelineCase, signature: Signature) -> Pipeline:
+    labels, encoding = case.array(), case.encoding
+    depth, smoothing = (encoding.depth, encoding.smoothing) if encoding else (1, 0.0)
+    dtype = default_dtype(labels, signature) if encoding else labels.dtype
+    if smoothing:
+        dtype = numbers.dtype_named(signature.smoothing_dtype or "float32")
+    off = smoothing / depth
+    call = Call(labels, depth, -1, dtype.type(1 - smoothing + off), dtype.type(off), dtype)
+    return Pipeline(case.input.chosen[0], call, case.steps, smoothing, case.optimize)
+
+
+@dataclass(frozen=True, eq=False)
+class PipelineTrial(Trial):
+    pipeline: Pipeline
+    mapped: bool
+    """The target has no engine: it is the mapped function, and plain Python does the rest."""
+
+    @classmethod
+    def of_pipeline(
+        cls, case: PipelineCase, contract: Contract, *, mapped: bool
+    ) -> "PipelineTrial":
+        signature = contract.signature
+        pipeline = pipeline_as_written(case, signature)
+        takes_rate = pipeline.smoothing and signature.smoothing_dtype and not mapped
+        as_is = bool(takes_rate) or not pipeline.encodes
+        adapted = adapt(pipeline.call, signature, native=as_is)
+        if as_is:
+            adapted = replace(adapted, outside=None, impossible=None)
+        if mapped and not pipeline.encodes:
+            adapted = replace(adapted, impossible="the pipeline has no one-hot stage to map")
+        if mapped and pipeline.source == "tfrecord":
+            adapted = replace(adapted, steps=(*adapted.steps, "source"))
+        counts = [step.count for step in pipeline.steps if step.name in ("take", "repeat")]
+        if signature.positive_counts and min(counts, default=1) < 1:
+            adapted = replace(adapted, outside="a count below 1")
+        return cls(case.id, adapted, contract, replace(pipeline, call=adapted.sent), mapped)
+
+    def calls(self) -> list[Call]:
+        return pipeline_oracle.one_hot_calls(self.pipeline)
+
+    def expected(self) -> Expected:
+        # An engine may read ahead, so a label that is dropped after the one-hot may or may not raise.
+        def kinds(calls: list[Call]) -> dict[str, str]:
+            expectations = (oracle.expect(call, self.contract) for call in calls)
+            return {each.kind: each.reason for each in expectations}
+
+        encoded, arriving = kinds(self.calls()), kinds(self._arriving_calls())
+        if "error" in arriving:
+            return Expected(kind="error", reason=arriving["error"])
+        if reason := encoded.get("error") or encoded.get("undefined"):
+            return Expected(kind="undefined", reason=reason)
+        return Expected(kind="value")
+
+    def perform(self, target: Target) -> Judgement:
+        def run(pipeline: Pipeline) -> Flow:
+            if self.mapped:
+                return Flow(pipeline_oracle.flow(pipeline, lambda c: call_guarded(target, c)))
+            return target.pipeline(pipeline)
+
+        def attempt() -> tuple[Outcome, Mismatch | None]:
+            flow = run(self.pipeline)
+            elements = [self.adapted.restore(element) for element in flow.elements]
+            outcome = observe_elements(elements, self.adapted.written)
+            outcome.graph = None if flow.graph is None else list(flow.graph)
+            return outcome, self._mismatch(flow)
+
+        def control() -> None:
+            call = oracle.without_faults(self.pipeline.call, self.contract)
+            source = self.pipeline.source if self.pipeline.source == "tfrecord" else "list"
+            run(replace(self.pipeline, call=call, source=source))
+
+        expected = self.expected()
+        return replace(judge(expected, self.adapted.outside, attempt, control), expected=expected)
+
+    def _arriving_calls(self) -> list[Call]:
+        arriving = pipeline_oracle.arriving_labels(self.pipeline) if self.pipeline.encodes else []
+        return [replace(self.pipeline.call, indices=labels) for labels in arriving]
+
+    def _mismatch(self, flow: Flow) -> Mismatch | None:
+        arriving = pipeline_oracle.arriving_labels(self.pipeline)
+        if len(flow.elements) != len(arriving):
+            detail = f"expected {len(arriving)} elements, got {len(flow.elements)}"
+            return Mismatch("wrong-count", detail)
+        for number, (element, labels) in enumerate(zip(flow.elements, arriving, strict=True)):
+            mismatch = None
+            if self.pipeline.encodes:
+                call = replace(self.pipeline.call, indices=labels)
+                mismatch = find_mismatch(element, oracle.expect(call, self.contract))
+            elif element.dtype != labels.dtype or not np.array_equal(element, labels):
+                mismatch = Mismatch("wrong-value", f"expected {labels!r}, got {element!r}")
+            if mismatch:
+                return Mismatch(mismatch.symptom, f"element {number}: {mismatch.detail}")
+        graph = pipeline_oracle.graph(self.pipeline)
+        if flow.graph not in (None, graph):
+            return Mismatch("wrong-graph", f"expected the graph {graph}, got {flow.graph}")
+        return None

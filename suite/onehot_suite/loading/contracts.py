@@ -1,0 +1,50 @@
+"""Finds contracts: the shipped ones by name, and a user's own by path."""
+
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from onehot_suite.errors import InputError, unknown
+from onehot_suite.loading.yaml_file import explain, read_documents
+from onehot_suite.model.contract import Contract
+
+
+def shipped(folder: str) -> Path:
+    return Path(str(files("onehot_suite") / "cases" / folder))
+
+
+def contract_names() -> list[str]:
+    return sorted(path.stem for path in shipped("contracts").glob("*.yaml"))
+
+
+@cache
+def find_contract(name: str) -> Contract:
+    if name.endswith((".yaml", ".yml")):
+        return _load(Path(name))
+    return _shipped_contract(name)
+
+
+def _shipped_contract(name: str) -> Contract:
+    if name not in contract_names():
+        raise InputError(unknown("contract", name, contract_names()))
+    return _load(shipped("contracts") / f"{name}.yaml")
+
+
+def _load(path: Path) -> Contract:
+    documents = read_documents(path)
+    if len(documents) != 1 or not isinstance(documents[0].data, dict):
+        raise InputError(f"{path}: a contract file holds one mapping of rules")
+    document = documents[0]
+    rules: dict[str, Any] = dict(document.data)
+    if "extends" in rules:
+        try:
+            rules = dict(_shipped_contract(str(rules.pop("extends")))) | rules
+        except InputError as error:
+            raise document.error(["extends"], str(error)) from None
+    try:
+        return Contract.model_validate(rules)
+    except ValidationError as invalid:
+        raise document.error(*explain(invalid)) from None

@@ -1,0 +1,122 @@
+"""Loads case files, and folders of them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from onehot_suite import limits
+from onehot_suite.errors import InputError, unknown
+from onehot_suite.loading.contracts import shipped
+from onehot_suite.loading.expectations import check_expect
+from onehot_suite.loading.matrix import expand
+from onehot_suite.loading.yaml_file import Location, YamlDocument, explain, read_documents
+from onehot_suite.model.case import Case
+from onehot_suite.model.deviation import Deviation
+from onehot_suite.model.document import SECTIONS
+from onehot_suite.model.pipeline_case import PipelineCase
+from onehot_suite.model.record import FieldError
+from onehot_suite.model.workload import Workload
+
+AnyCase = Case | PipelineCase
+
+
+@dataclass
+class Corpus:
+    cases: list[AnyCase] = field(default_factory=list)
+    workloads: list[Workload] = field(default_factory=list)
+    deviations: list[Deviation] = field(default_factory=list)
+    files: dict[str, Path] = field(default_factory=dict)
+    """Where each of a user's own cases comes from."""
+
+
+def load(paths: Sequence[Path]) -> Corpus:
+    reader = _Reader()
+    for path in {file.resolve(): file for given in paths for file in _yaml_files(given)}.values():
+        for document in read_documents(path):
+            reader.read(document)
+    return reader.corpus
+
+
+def load_cases(paths: Sequence[Path]) -> Corpus:
+    """The given cases, or else the shipped ones, with the shipped deviations added."""
+    corpus = load(paths or [shipped("one_hot"), shipped("pipelines")])
+    if not paths:
+        corpus.files.clear()
+    own = {deviation.id for deviation in corpus.deviations}
+    corpus.deviations += [each for each in shipped_deviations() if each.id not in own]
+    return corpus
+
+
+def shipped_deviations() -> list[Deviation]:
+    return load([shipped("deviations")]).deviations
+
+
+def _yaml_files(path: Path) -> Iterator[Path]:
+    if not path.is_dir():
+        yield path
+        return
+    found = [
+        file
+        for file in sorted(path.rglob("*"))
+        if file.suffix.lower() in (".yaml", ".yml")
+        and not any(
+            part.startswith(".") or part == "contracts" for part in file.relative_to(path).parts
+        )
+    ]
+    if not found:
+        raise InputError(f"{path}: this folder holds no .yaml file")
+    yield from found
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.corpus = Corpus()
+        self._places: dict[tuple[bool, str], tuple[YamlDocument, Location]] = {}
+
+    def read(self, document: YamlDocument) -> None:
+        if not isinstance(document.data, dict):
+            raise document.error([], 'expected a mapping, with a list of cases under "cases:"')
+        for section, entries in document.data.items():
+            if section not in SECTIONS:
+                raise document.error([section], unknown("key", section, SECTIONS))
+            if not isinstance(entries or [], list):
+                raise document.error([section], f'"{section}" is a list: start each with "- id:"')
+            for number, entry in enumerate(entries or []):
+                self._read_entry(document, section, number, entry)
+
+    def _read_entry(self, document: YamlDocument, section: str, number: int, entry: Any) -> None:
+        fields, place = entry, (section, number)
+        try:
+            for fields in expand(entry, room=limits.CASES - len(self._places)):
+                context = {"folder": document.path.parent}
+                self._add(
+                    SECTIONS[section].model_validate(fields, context=context), document, place
+                )
+        except (ValidationError, FieldError) as invalid:
+            location, cause = explain(invalid)
+            if location and isinstance(entry, dict) and location[0] not in entry:
+                location = ("matrix" if "matrix" in entry else "variants", *location)
+            named = isinstance(fields, dict) and "id" in fields
+            name = f'"{fields["id"]}"' if named else f"number {number + 1}"
+            raise document.error((*place, *location), f"{section[:-1]} {name}: {cause}") from None
+
+    def _add(self, record: Any, document: YamlDocument, place: Location) -> None:
+        key = (isinstance(record, Deviation), record.id)
+        if key in self._places:
+            first, its_place = self._places[key]
+            raise FieldError(
+                f"duplicate id, first used at {first.path}:{first.line(its_place)}", "id"
+            )
+        self._places[key] = document, place
+        if isinstance(record, Deviation):
+            self.corpus.deviations.append(record)
+            return
+        self.corpus.files[record.id] = document.path
+        if isinstance(record, Workload):
+            self.corpus.workloads.append(record)
+        else:
+            check_expect(record)
+            self.corpus.cases.append(record)
