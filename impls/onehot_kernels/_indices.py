@@ -1,15 +1,12 @@
 """The rules for indices: which arrays qualify, which depth they imply, which values are refused."""
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from onehot_kernels._call import Array
 from onehot_kernels._values import is_bfloat16
-
-_BLOCK = 1 << 14
 
 NOWHERE = 1 << 62
 """An index that has no class at any depth that fits in memory."""
@@ -59,7 +56,7 @@ def check_range(indices: Array, depth: int, negative: str, out_of_range: str) ->
     with np.errstate(invalid="ignore"):
         if part.size == 0 or not refuses(part):
             return
-        while part.size > 1:
+        while part.size > 1:  # Bisecting keeps every comparison exact, whatever the type.
             half = part.size // 2
             part, start = (
                 (part[:half], start) if refuses(part[:half]) else (part[half:], start + half)
@@ -78,11 +75,6 @@ def cut_toward_zero(floats: Array, nowhere: int = NOWHERE) -> Array:
         wide = floats.astype(np.float64)
         wide[~(np.abs(wide) < nowhere)] = nowhere
     return wide.astype(np.int64)
-
-
-def blocks(count: int) -> Iterator[slice]:
-    """Cut a range into pieces whose temporaries stay in the cache."""
-    return (slice(start, start + _BLOCK) for start in range(0, count, _BLOCK))
 
 
 def _extremes(indices: Array) -> tuple[int, int] | None:

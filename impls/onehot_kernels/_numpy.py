@@ -26,13 +26,17 @@ def run(call: Call, out: Array | None) -> Array:
     if needs_fill and zero_is_off:
         words.view(np.uint8).fill(0)
     elif needs_fill:
-        words.fill(np.frombuffer(call.off, word)[0])
-    _put(call, words, np.frombuffer(call.on, word))
+        words.fill(np.ndarray((), word, call.off))
+    _put(call, words, np.ndarray((), word, call.on))
     return out
 
 
 def _put(call: Call, words: Array, on: Array) -> None:
     indices, depth, inner = call.indices.ravel(), call.depth, call.inner
+    if inner == 1 and indices.size <= _SMALLEST_BLOCK:  # So few that setting up blocks would show.
+        _put_block(call, words, np.arange(0, words.size, depth), indices, 1, on)
+        return
+
     # A block's temporaries take about 32 bytes an index, and should not outweigh the indices.
     block = min(max(indices.nbytes // 32, _SMALLEST_BLOCK), _LARGEST_BLOCK)
 
@@ -51,13 +55,22 @@ def _put(call: Call, words: Array, on: Array) -> None:
     for origin in range(0, indices.size, span):
         for column in range(0, span, block):
             part = indices[origin + column : origin + min(column + block, span)]
-            classes = _classes(part, depth, call.wrap)
-            positions = offsets[: part.size] + (classes if inner == 1 else classes * inner)
-            # Seen as unsigned, a negative class is out of range too.
-            unsigned = classes.view(np.uint64)
-            if unsigned[unsigned.argmax()] >= depth:
-                positions = positions.compress(unsigned < depth)
-            words[origin * depth + column :][positions] = on
+            _put_block(
+                call, words[origin * depth + column :], offsets[: part.size], part, inner, on
+            )
+
+
+def _put_block(
+    call: Call, words: Array, offsets: Array, indices: Array, inner: int, on: Array
+) -> None:
+    """`offsets` holds the position of each index's class 0."""
+    depth = call.depth
+    classes = _classes(indices, depth, call.wrap)
+    positions = offsets + (classes if inner == 1 else classes * inner)
+    unsigned = classes.view(_WORDS[8])  # Seen so, a negative class is out of range too.
+    if unsigned.item(unsigned.argmax()) >= depth:
+        positions = positions.compress(unsigned < depth)
+    words[positions] = on
 
 
 def _classes(indices: Array, depth: int, wrap: bool) -> Array:

@@ -2,7 +2,7 @@
 
 import math
 import sys
-from typing import Any, Literal, SupportsIndex
+from typing import Literal, SupportsIndex, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -15,8 +15,11 @@ from onehot_kernels._values import as_bits, as_dtype
 from onehot_kernels.shape import as_integer, insert_depth, resolve_axis
 
 Backend = Literal["cpp", "numpy", "opencl"]
+Negative = Literal["off", "wrap", "error"]
+OutOfRange = Literal["off", "error"]
 Scalar = complex | np.generic | Array
 
+_BACKENDS, _NEGATIVE, _OUT_OF_RANGE = get_args(Backend), get_args(Negative), get_args(OutOfRange)
 _FLOAT32 = np.dtype(np.float32)
 
 
@@ -28,8 +31,8 @@ def one_hot(
     on_value: Scalar = 1,
     off_value: Scalar = 0,
     dtype: DTypeLike | None = None,
-    negative: Literal["off", "wrap", "error"] = "off",
-    out_of_range: Literal["off", "error"] = "off",
+    negative: Negative = "off",
+    out_of_range: OutOfRange = "off",
     backend: Backend = "cpp",
     out: Array | None = None,
     threads: SupportsIndex | None = None,
@@ -61,15 +64,19 @@ def one_hot(
     if result is not None:
         return result
 
-    _check_choice(negative, "negative", ("off", "wrap", "error"))
-    _check_choice(out_of_range, "out_of_range", ("off", "error"))
-    _check_choice(backend, "backend", ("cpp", "numpy", "opencl"))
+    if negative not in _NEGATIVE:
+        raise _not_one_of(_NEGATIVE, "negative", negative)
+    if out_of_range not in _OUT_OF_RANGE:
+        raise _not_one_of(_OUT_OF_RANGE, "out_of_range", out_of_range)
+    if backend not in _BACKENDS:
+        raise _not_one_of(_BACKENDS, "backend", backend)
     thread_limit = 0 if threads is None else as_integer(threads, "threads", 1)
     call = describe(indices, depth, axis, on_value, off_value, dtype, negative == "wrap", out)
     strict = negative == "error" or out_of_range == "error"
     if strict:
         check_range(call.indices, call.depth, negative, out_of_range)
 
+    # Backends write contiguous memory; a strided `out` is filled from a temporary.
     target = None if out is None or not out.flags.c_contiguous else np.asarray(out)
     if backend == "cpp":
         plan = _cpp.plan(call, strict, thread_limit)
@@ -124,9 +131,8 @@ def describe(
     return Call(array, shape, position, element, on, off, wrap)
 
 
-def _check_choice(value: Any, name: str, choices: tuple[str, ...]) -> None:
-    if not isinstance(value, str) or value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+def _not_one_of(choices: tuple[str, ...], name: str, value: object) -> ValueError:
+    return ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
 
 
 def _check_out(out: object, shape: tuple[int, ...], dtype: DTypeLike | None) -> DType:

@@ -1,5 +1,6 @@
 """The output type, and the bits of the on and off values in it."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ def as_dtype(dtype: DTypeLike) -> DType:
             import ml_dtypes
         except ImportError:
             raise TypeError("bfloat16 needs the ml_dtypes package: pip install ml-dtypes") from None
-        return np.dtype(ml_dtypes.bfloat16)
+        dtype = ml_dtypes.bfloat16
     result = np.dtype(dtype)
     if (result.kind in "biufc" and result.itemsize <= _MAX_WIDTH) or is_bfloat16(result):
         return result
@@ -31,7 +32,7 @@ def as_dtype(dtype: DTypeLike) -> DType:
 def as_bits(value: Any, dtype: DType, name: str) -> bytes:
     """Return `value` as one element of `dtype`. Floats are rounded; nothing else may change."""
     if type(value) is int and 0 <= value <= 1:
-        return np.array(value, dtype).tobytes()
+        return _bit(value, dtype)
 
     if isinstance(value, int):  # It may be too large for any array.
         number: Any = value
@@ -47,6 +48,11 @@ def as_bits(value: Any, dtype: DType, name: str) -> bytes:
         return _convert(number, dtype)
     except (ValueError, OverflowError):
         raise ValueError(f"{name} is {value!r}, which {dtype} cannot hold") from None
+
+
+@cache
+def _bit(value: int, dtype: DType) -> bytes:
+    return np.array(value, dtype).tobytes()
 
 
 def _convert(number: Any, dtype: DType) -> bytes:

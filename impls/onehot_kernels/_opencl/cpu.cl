@@ -1,19 +1,18 @@
 // The kernels for CPUs, where a work-group is one work-item that writes a long stretch by itself.
-// They follow the C++ paths of the same names. A buffer over host memory can start anywhere, so
-// nothing assumes more than an element's alignment without checking the address.
+//
+// A buffer over host memory can start anywhere, so nothing assumes more than an element's alignment
+// without checking the address. Loops avoid built-in functions such as min() and vload8(), which
+// PoCL does not inline on a processor that its compiler does not know.
 
 #define LINE 64  // Bytes in a cache line, and in a Vector.
 #define LANES (LINE / WIDTH)
 #define TILE (16384 / WIDTH)
-#define MAX_COLUMNS 8192
 #define BLOCK 256
-#define GROUP 8
+#define MAX_COLUMNS 8192
+#define MAX_ROW 128  // In bytes.
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
 
 typedef uint16 Vector;
-typedef union {
-    Vector vector;
-    Element lanes[LANES];
-} Lanes;
 
 #ifdef __clang__
 #define STREAM(value, to) __builtin_nontemporal_store(value, (global Vector*)(to))
@@ -23,77 +22,122 @@ typedef union {
 #define FENCE()
 #endif
 
-bool is_aligned(global const void* address) { return (size_t)address % LINE == 0; }
+long elements_to_alignment(global const Element* address) {
+    return -(size_t)address % LINE / WIDTH;
+}
 
-// The positions in [begin, begin + size), less `begin`, that `count` indices from `first` make hot.
-// An index that makes none of them hot gets `size`.
-void locate(global const void* indices, Problem p, long first, uint count, long begin, uint size,
-            private uint* positions) {
+Vector repeat(Element value) {
+    union { Vector vector; Element lanes[LANES]; } repeated;
+    for (int i = 0; i < LANES; ++i) repeated.lanes[i] = value;
+    return repeated.vector;
+}
+
+// The classes of `count` indices as bytes: counted from `base`, and `none` from `none` up.
+void narrow(global const void* indices, Problem p, long first, long count, long base, ulong none,
+            private uchar* restrict classes) {
+#define NARROW(type)                                        \
+    for (long i = 0; i < count; ++i) {                      \
+        const ulong hot = CLASS_AT(type, first + i) - base; \
+        classes[i] = MIN(hot, none);                        \
+    }
+    WITH_INDEX_TYPE(NARROW)
+}
+
+// For rows of at most MAX_ROW bytes on the last axis: copies each row from a table. A copy has a
+// fixed size, and what it writes past the end of its row is overwritten by the next.
+kernel void rows(CALL, long stretch) {
+    const long begin = get_group_id(0) * stretch, end = MIN(begin + stretch, p.outer);
+    const long bytes = p.depth * WIDTH, size = bytes <= 16 ? 16 : bytes <= 32 ? 32 : bytes <= 64 ? 64 : 128;
+    const long pitch = size / WIDTH, safe_end = end - size / bytes;
+
+    Element table[(MAX_ROW / WIDTH + 1) * MAX_ROW / WIDTH] __attribute__((aligned(MAX_ROW)));
+    for (long i = 0; i < (p.depth + 1) * pitch; ++i) table[i] = off;
+    for (long d = 0; d < p.depth; ++d) table[d * pitch + d] = on;
+
+    for (long first = begin; first < end; first += BLOCK) {
+        const long count = MIN(BLOCK, end - first), safe = MIN(count, safe_end - first);
+        uchar classes[BLOCK];
+        narrow(indices, p, first, count, 0, p.depth, classes);
+
+        global Element* to = out + first * p.depth;
+        long i = 0;
+#define COPY_ROWS(type)                                                      \
+    for (; i < safe; ++i, to += p.depth) {                                   \
+        typedef struct __attribute__((packed)) { type bits; } Row;           \
+        ((global Row*)to)->bits = ((private const type*)table)[classes[i]]; \
+    }
+        switch (size) {
+            case 16: COPY_ROWS(uint4) break;
+            case 32: COPY_ROWS(uint8) break;
+            case 64: COPY_ROWS(uint16) break;
+            default: COPY_ROWS(ulong16) break;
+        }
+        for (; i < count; ++i, to += p.depth) {
+            for (long d = 0; d < p.depth; ++d) to[d] = classes[i] == d ? on : off;
+        }
+    }
+}
+
+// Where `count` indices are hot in the `size` elements from `begin`, or -1 where they are not.
+void locate(global const void* indices, Problem p, long first, long count, long begin, ulong size,
+            private int* restrict positions) {
     const long slab = p.depth * p.inner;
     long column = first % p.inner, origin = first / p.inner * slab - begin;
-#define LOCATE(type)                                                                  \
-    if (p.inner == 1) {                                                               \
-        for (long i = 0; i < count; ++i, origin += slab) {                            \
-            const ulong hot = CLASS_AT(type, first + i), at = origin + hot;           \
-            positions[i] = (hot < p.depth) & (at < size) ? at : size;                 \
-        }                                                                             \
-    } else {                                                                          \
-        for (long i = 0; i < count; column = 0, origin += slab) {                     \
-            for (const long stop = min((long)count, i + p.inner - column); i < stop;) { \
-                const ulong hot = CLASS_AT(type, first + i);                          \
-                const ulong at = origin + hot * p.inner + column++;                   \
-                positions[i++] = (hot < p.depth) & (at < size) ? at : size;           \
-            }                                                                         \
-        }                                                                             \
+#define POSITION(hot, at) ((hot < p.depth) & (at < size) ? (int)at : -1)
+#define LOCATE(type)                                                            \
+    if (p.inner == 1) {                                                         \
+        for (long i = 0; i < count; ++i, origin += slab) {                      \
+            const ulong hot = CLASS_AT(type, first + i), at = origin + hot;     \
+            positions[i] = POSITION(hot, at);                                   \
+        }                                                                       \
+    } else {                                                                    \
+        for (long i = 0; i < count; column = 0, origin += slab) {               \
+            for (long stop = MIN(count, i + p.inner - column); i < stop; ++i) { \
+                const ulong hot = CLASS_AT(type, first + i);                    \
+                const ulong at = origin + hot * p.inner + column++;             \
+                positions[i] = POSITION(hot, at);                               \
+            }                                                                   \
+        }                                                                       \
     }
     WITH_INDEX_TYPE(LOCATE)
 }
 
-// Stores `value` at each hot element of a private tile, which has one spare element for the misses.
-void mark(global const void* indices, Problem p, long begin, uint size, private Element* tile,
-          Element value) {
-    const long slab = p.depth * p.inner, last = ((begin + size - 1) / slab + 1) * p.inner;
-    for (long first = begin / slab * p.inner; first < last; first += BLOCK) {
-        const uint count = min((long)BLOCK, last - first);
-        uint positions[BLOCK + GROUP];
-        locate(indices, p, first, count, begin, size, positions);
-        vstore8((uint8)size, 0, positions + count);
-        for (uint i = 0; i < count; i += GROUP) {
-            const uint8 at = vload8(0, positions + i);
-            tile[at.s0] = tile[at.s1] = tile[at.s2] = tile[at.s3] = value;
-            tile[at.s4] = tile[at.s5] = tile[at.s6] = tile[at.s7] = value;
-        }
+// Runs ACTION(position) for every index that may be hot in the `size` elements from `begin`.
+#define FOR_EACH_POSITION(ACTION)                                                         \
+    for (long first = begin / slab * p.inner,                                             \
+              last = ((begin + size - 1) / slab + 1) * p.inner; first < last; first += BLOCK) { \
+        const long count = MIN(BLOCK, last - first);                                      \
+        int positions[BLOCK];                                                             \
+        locate(indices, p, first, count, begin, size, positions);                         \
+        for (long i = 0; i < count; ++i) ACTION(positions[i]);                            \
     }
-}
 
-// For short lines: builds `stretch` elements a tile at a time, and copies each tile out.
+// For short lines: fills a tile, then sets its hot elements while it is cached. When streaming,
+// the tile is built in private memory, where position -1 is a spare element, and then copied out.
 kernel void scatter(CALL, long stretch, int streaming) {
-    const long end = min((long)(get_group_id(0) + 1) * stretch, p.outer * p.depth * p.inner);
-    union { Vector vectors[TILE / LANES + 1]; Element elements[TILE + LANES]; } tile;
-    Lanes blank;
-    for (int i = 0; i < LANES; ++i) blank.lanes[i] = off;
-    for (int i = 0; i < TILE / LANES; ++i) tile.vectors[i] = blank.vector;
+    const long slab = p.depth * p.inner, start = get_group_id(0) * stretch;
+    const long end = MIN(start + stretch, p.outer * slab);
+    const Vector blank = repeat(off);
 
-    for (long begin = get_group_id(0) * stretch; begin < end;) {
+    union { Vector vectors[1 + TILE / LANES]; Element elements[LANES + TILE]; } stage;
+    for (long i = 0; streaming && i <= TILE / LANES; ++i) stage.vectors[i] = blank;
+
+    for (long begin = start, size; begin < end; begin += size) {
         global Element* to = out + begin;
-        const uint head = -(size_t)to % LINE / WIDTH;
-        const uint size = min(head ? (long)head : TILE, end - begin), vectors = size / LANES;
-        mark(indices, p, begin, size, tile.elements, on);
-        if (streaming) {
-            for (uint i = 0; i < vectors; ++i) STREAM(tile.vectors[i], to + i * LANES);
+        const long head = elements_to_alignment(to);
+        size = MIN(head ? head : TILE, end - begin);
+        if (streaming && size == TILE) {
+#define STAGE(at) stage.elements[LANES + at] = on
+#define UNSTAGE(at) stage.elements[LANES + at] = off
+            FOR_EACH_POSITION(STAGE)
+            for (long i = 0; i < TILE / LANES; ++i) STREAM(stage.vectors[1 + i], to + i * LANES);
+            FOR_EACH_POSITION(UNSTAGE)
         } else {
-            for (uint i = 0; i < vectors; ++i) ((global Vector*)to)[i] = tile.vectors[i];
+            for (long i = 0; i < size / LANES; ++i) ((global Vector*)to)[i] = blank;
+            for (long i = size / LANES * LANES; i < size; ++i) to[i] = off;
+#define MARK(at) if (at >= 0) to[at] = on
+            FOR_EACH_POSITION(MARK)
         }
-        for (uint i = vectors * LANES; i < size; ++i) to[i] = tile.elements[i];
-
-        // Undoing a few marks is cheaper than a refill, and a refill cheaper than undoing many.
-        if (p.depth * WIDTH >= 4 * LINE && p.inner == 1) {
-            mark(indices, p, begin, size, tile.elements, off);
-        } else {
-            for (uint i = 0; i <= vectors; ++i) tile.vectors[i] = blank.vector;
-        }
-        tile.elements[size] = off;
-        begin += size;
     }
     FENCE();
 }
@@ -102,22 +146,17 @@ kernel void scatter(CALL, long stretch, int streaming) {
 kernel void compare(CALL, Box step, int streaming) {
     const Tile tile = tile_of_group(p, step);
     const long count = tile.size.inner;
-    uchar classes[MAX_COLUMNS];
+    uchar classes[MAX_COLUMNS] __attribute__((aligned(LINE)));
 
     for (long o = tile.at.outer; o < tile.at.outer + tile.size.outer; ++o) {
-        const long first = o * p.inner + tile.at.inner;
-#define NARROW(type)                  \
-    for (long i = 0; i < count; ++i) \
-        classes[i] = min(CLASS_AT(type, first + i) - tile.at.depth, 255UL)
-        WITH_INDEX_TYPE(NARROW)
-
+        narrow(indices, p, o * p.inner + tile.at.inner, count, tile.at.depth, 255, classes);
         for (uchar d = 0; d < tile.size.depth; ++d) {
             global Element* to = out + (o * p.depth + tile.at.depth + d) * p.inner + tile.at.inner;
             long i = 0;
 #if WIDTH <= 8 && defined(__clang__)
             typedef Element Elements __attribute__((ext_vector_type(LANES)));
-            typedef uchar Classes __attribute__((ext_vector_type(LANES), aligned(1)));
-            for (; streaming && is_aligned(to) && i + LANES <= count; i += LANES) {
+            typedef uchar Classes __attribute__((ext_vector_type(LANES)));
+            for (; streaming && elements_to_alignment(to) == 0 && i + LANES <= count; i += LANES) {
                 const Elements hot = __builtin_convertvector(*(Classes*)(classes + i) == d, Elements);
                 STREAM(__builtin_astype((hot & on) | (~hot & off), Vector), to + i);
             }

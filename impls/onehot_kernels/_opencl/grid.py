@@ -12,6 +12,7 @@ _CPU_GROUP_BYTES = 256 << 10
 _CPU_LONG_LINE = 128
 _CPU_MAX_CLASSES = 255
 _CPU_MAX_COLUMNS = 8192  # MAX_COLUMNS in cpu.cl.
+_CPU_MAX_ROW = 128  # MAX_ROW in cpu.cl.
 
 _GPU_TILE_BYTES = 32 << 10
 _GPU_RUN_BYTES = 4 << 10
@@ -26,8 +27,11 @@ class Grid(NamedTuple):
 
 
 def cpu_grid(device: Device, shape: Box, width: int) -> Grid:
-    _, depth, inner = shape
+    outer, depth, inner = shape
     elements, stretch = math.prod(shape), _CPU_GROUP_BYTES // width
+    if inner == 1 and depth * width <= _CPU_MAX_ROW:
+        rows = stretch // depth
+        return Grid("rows", -(-outer // rows), 1, (struct.pack("q", rows),))
     streaming = struct.pack("i", elements * width > min(device.cache_bytes, 32 << 20) // 2)
     if inner < _CPU_LONG_LINE:
         return Grid("scatter", -(-elements // stretch), 1, (struct.pack("q", stretch), streaming))

@@ -8,9 +8,11 @@ import numpy as np
 import pyopencl as cl
 
 from onehot_kernels._call import Array, Call
-from onehot_kernels._indices import NOWHERE, blocks, cut_toward_zero
+from onehot_kernels._indices import NOWHERE, cut_toward_zero
 from onehot_kernels._opencl.device import Device
 from onehot_kernels._opencl.grid import cpu_grid, gpu_grid
+
+_BLOCK = 1 << 13  # Floats converted at a time, which bounds the temporaries.
 
 
 @dataclass(frozen=True)
@@ -51,10 +53,10 @@ def integer_indices(call: Call) -> Array:
     indices = call.indices.ravel()
     if indices.dtype.kind in "iu":
         return indices
-    nowhere, dtype = (1 << 30, np.int32) if call.depth < 1 << 30 else (NOWHERE, np.int64)
-    whole = np.empty(indices.size, dtype)
-    for block in blocks(indices.size):
-        whole[block] = cut_toward_zero(indices[block], nowhere)
+    nowhere = min(call.depth + 1, NOWHERE)
+    whole = np.empty(indices.size, np.min_scalar_type(-nowhere - 1))
+    for start in range(0, indices.size, _BLOCK):
+        whole[start : start + _BLOCK] = cut_toward_zero(indices[start : start + _BLOCK], nowhere)
     return whole
 
 

@@ -9,6 +9,7 @@
 
 #include <cstring>
 #include <optional>
+#include <string_view>
 
 #include "pool.hpp"
 #include "problem.hpp"
@@ -35,10 +36,8 @@ inline std::optional<IndexType> index_type(PyArrayObject* array) {
   if (number == NPY_HALF) return f16;
   if (number == NPY_FLOAT) return f32;
   if (number == NPY_DOUBLE) return f64;
-  if (std::strcmp(PyArray_DESCR(array)->typeobj->tp_name, "ml_dtypes.bfloat16") == 0 ||
-      std::strcmp(PyArray_DESCR(array)->typeobj->tp_name, "bfloat16") == 0) {
-    return bf16;
-  }
+  const std::string_view name = PyArray_DESCR(array)->typeobj->tp_name;
+  if (width == 2 && name.ends_with("bfloat16")) return bf16;
   return std::nullopt;
 }
 

@@ -10,6 +10,7 @@
 #include <mutex>
 #include <system_error>
 #include <thread>
+#include <vector>
 
 namespace onehot {
 namespace {
@@ -20,6 +21,10 @@ constexpr size_t kCacheLine = 64;
 
 // Waking a sleeping thread takes longer than most jobs, so an idle worker first polls for this long.
 constexpr std::chrono::microseconds kPollTime{200};
+
+#ifdef __linux__
+thread_local cpu_set_t caller_cpus;  // As usable_cpus() last found them.
+#endif
 
 // Polls for a few microseconds, then offers the CPU to any other thread that wants it.
 template <class Condition>
@@ -79,6 +84,7 @@ class Team {
     if (!lead) return job.work(0);
 
     hire(threads - 1);
+    follow_caller();
     job_ = &job;
     ++epoch_;
     if (sleepers_ != 0) {
@@ -94,10 +100,21 @@ class Team {
  private:
   void hire(size_t workers) {
     try {
-      for (; workers_ < workers; ++workers_) std::thread(&Team::serve, this, workers_ + 1).detach();
+      while (workers_.size() < workers) workers_.emplace_back(&Team::serve, this, workers_.size() + 1);
     } catch (const std::system_error&) {
       // The threads that exist take over the shares of those that could not start.
     }
+  }
+
+  // Workers inherit the affinity of whoever started them, which may since have changed.
+  void follow_caller() {
+#ifdef __linux__
+    if (CPU_EQUAL(&cpus_, &caller_cpus)) return;
+    cpus_ = caller_cpus;
+    for (std::thread& worker : workers_) {
+      pthread_setaffinity_np(worker.native_handle(), sizeof cpus_, &cpus_);
+    }
+#endif
   }
 
   void serve(size_t thread) {
@@ -122,7 +139,10 @@ class Team {
   }
 
   std::mutex leader_;
-  size_t workers_ = 0;
+  std::vector<std::thread> workers_;
+#ifdef __linux__
+  cpu_set_t cpus_{};
+#endif
 
   alignas(kCacheLine) std::atomic<Job*> job_{nullptr};
   std::atomic<size_t> epoch_{0};
@@ -144,8 +164,7 @@ Team* team = [] {
 
 size_t usable_cpus() {
 #ifdef __linux__
-  cpu_set_t mask;
-  if (sched_getaffinity(0, sizeof mask, &mask) == 0) return static_cast<size_t>(CPU_COUNT(&mask));
+  if (sched_getaffinity(0, sizeof caller_cpus, &caller_cpus) == 0) return CPU_COUNT(&caller_cpus);
 #endif
   return std::max(std::thread::hardware_concurrency(), 1u);
 }
