@@ -33,10 +33,6 @@ def check(rng, reference, guarded, values):
     return run
 
 
-def with_shuffles(path):
-    return "scatter" if _native.isa() == "portable" else path
-
-
 @pytest.mark.parametrize("width", WIDTHS)
 def test_small_outputs_are_right_at_every_size_round_a_vector(check, width):
     for depth, count in itertools.product(ROUND_A_VECTOR, repeat=2):
@@ -45,7 +41,7 @@ def test_small_outputs_are_right_at_every_size_round_a_vector(check, width):
 
 
 @pytest.mark.parametrize("width", WIDTHS)
-@pytest.mark.parametrize("shape", [(3001, 5, 1), (3, 5, 333), (37, 301, 1)], ids=str)
+@pytest.mark.parametrize("shape", [(4201, 5, 1), (3, 5, 333), (37, 301, 1)], ids=str)
 def test_out_may_start_at_any_byte(check, shape, width):
     for offset in range(64):
         check(*shape, width, offset)
@@ -54,19 +50,19 @@ def test_out_may_start_at_any_byte(check, shape, width):
 @pytest.mark.parametrize("width", [1, 2, 4, 8])
 def test_short_rows_take_the_pattern_path(check, width):
     for depth in [1, 2, 3, 4, 5, 10, 16, 21, 33, 55]:
-        path = check(4500 + depth, depth, 1, width, offset=depth * width % 64)
-        assert path == with_shuffles("pattern")
+        path = check(17000 + depth, depth, 1, width, offset=depth * width % 64)
+        assert path == ("scatter" if _native.isa() == "portable" else "pattern")
 
 
 @pytest.mark.parametrize("width", [1, 2, 4, 8])
 def test_short_inner_axes_are_right(check, width):
     shapes = itertools.product([1, 2, 3, 4], [2, 3, 7, 15, 16, 17, 49, 63, 64])
     paths = {check(1203, *shape, width, offset=64 - width) for shape in shapes}
-    assert with_shuffles("pattern") in paths
+    assert ("pattern" in paths) == (_native.isa() != "portable")
 
 
 @pytest.mark.parametrize("width", [1, 2, 4, 8])
-@pytest.mark.parametrize("inner", [257, 512, 1023, 16383, 16384, 16385, 16447, 32769])
+@pytest.mark.parametrize("inner", [257, 512, 1023, 2047, 2048, 2049, 2111, 20001])
 def test_long_lines_take_the_compare_path(check, inner, width):
     assert check(5, 3, inner, width, offset=5 * width) == "compare"
 
@@ -78,7 +74,7 @@ def test_the_compare_path_counts_past_a_byte(check, depth):
 
 
 def test_bands_of_classes_combine_with_blocks_of_columns(check):
-    assert check(2, 257, 16390, 1, offset=7) == "compare"
+    assert check(2, 257, 2051, 1, offset=7) == "compare"
 
 
 @pytest.mark.parametrize("width", WIDTHS)
@@ -96,7 +92,7 @@ def test_long_lines_without_a_vector_path_are_scattered(check, shape):
 @pytest.mark.parametrize("wrap", [False, True])
 @pytest.mark.parametrize("index_type", INDEX_TYPES)
 def test_every_path_decodes_every_index_type(check, index_type, wrap):
-    for shape in (2001, 7, 1), (2, 200, 131), (2, 300, 131), (301, 300, 1):
+    for shape in (3201, 7, 1), (2, 200, 131), (2, 300, 131), (301, 300, 1):
         check(*shape, 4, index_type=index_type, wrap=wrap)
 
 

@@ -18,8 +18,7 @@ Path choose_path(const Problem& p, const Schedule& schedule) {
   if constexpr (Width <= 8) {
     if (bytes_to_alignment(p.out) % Width == 0) {
 #ifdef __AVX2__
-      constexpr size_t kPatternDepth = Width == 1 ? 56 : 128;
-      if (const Pattern* pattern = p.depth <= kPatternDepth ? find_pattern(p) : nullptr) {
+      if (const Pattern* pattern = p.depth <= 128 ? find_pattern(p) : nullptr) {
         repeat_pattern<Width>(p, *pattern, schedule);
         return Path::pattern;
       }

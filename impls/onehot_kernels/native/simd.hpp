@@ -64,8 +64,8 @@ inline Vector splice(Vector first, Vector second, size_t bytes) {
 //
 //   select<Width>(classes, hot, on, off)
 //     One vector, whose element i is on where classes[i] == hot. May read kVector classes.
-//   shuffle(bytes, windows, picks), if kWindow is not 0
-//     One vector, whose byte i is bytes[windows[i / kWindow] + picks[i]].
+//   load_windows(bytes, starts) and shuffle(windows, picks), if kWindow is not 0
+//     Together one vector, whose byte i is bytes[starts[i / kWindow] + picks[i]].
 //   store_matches<Width, Streaming>(to, a, b, on, off), if kWindow is not 0
 //     Stores kVector elements, of which element i is on where a[i] == b[i].
 
@@ -89,9 +89,12 @@ Vector select(const Byte* classes, Byte hot, Vector on, Vector off) {
   return blend<Width>(_mm_cmpeq_epi8_mask(load<__m128i>(classes), _mm_set1_epi8(hot)), on, off);
 }
 
-inline Vector shuffle(const Byte* bytes, const std::uint32_t* windows, Vector picks) {
-  const __m512i window = load<__m512i>(bytes + windows[0]);
-  return Vector(_mm512_maskz_permutexvar_epi8(~__mmask64{0}, __m512i(picks), window));
+inline Vector load_windows(const Byte* bytes, const std::uint32_t* starts) {
+  return load(bytes + starts[0]);
+}
+
+inline Vector shuffle(Vector windows, Vector picks) {
+  return Vector(_mm512_maskz_permutexvar_epi8(~__mmask64{0}, __m512i(picks), __m512i(windows)));
 }
 
 template <size_t Width, bool Streaming>
@@ -119,9 +122,12 @@ Vector select(const Byte* classes, Byte hot, Vector on, Vector off) {
   return blend<Width>(_mm_cmpeq_epi8(load<__m128i>(classes), _mm_set1_epi8(hot)), on, off);
 }
 
-inline Vector shuffle(const Byte* bytes, const std::uint32_t* windows, Vector picks) {
-  const __m128i low = load<__m128i>(bytes + windows[0]), high = load<__m128i>(bytes + windows[1]);
-  return Vector(_mm256_shuffle_epi8(_mm256_set_m128i(high, low), __m256i(picks)));
+inline Vector load_windows(const Byte* bytes, const std::uint32_t* starts) {
+  return Vector(_mm256_set_m128i(load<__m128i>(bytes + starts[1]), load<__m128i>(bytes + starts[0])));
+}
+
+inline Vector shuffle(Vector windows, Vector picks) {
+  return Vector(_mm256_shuffle_epi8(__m256i(windows), __m256i(picks)));
 }
 
 template <size_t Width, bool Streaming>

@@ -17,7 +17,7 @@
 namespace onehot::ONEHOT_ISA {
 
 struct Pattern {
-  static constexpr size_t kMinPeriod = 4 * kVector;  // Shorter periods are repeated.
+  static constexpr size_t kMinPeriod = 16 * kVector;  // Shorter periods are repeated.
   static constexpr size_t kMaxPeriod = 256 * kVector;
 
   struct Key {
@@ -29,33 +29,40 @@ struct Pattern {
   Key key;
   size_t period;   // In elements.
   size_t indices;  // How many indices a period advances by.
+  size_t span;     // How many elements are served by one load of the classes.
   size_t reach;    // How many classes a period reads, from its first.
   alignas(kVector) Byte picks[kMaxPeriod];
   alignas(kVector) Byte wanted[kMaxPeriod];
-  std::uint32_t windows[kMaxPeriod / kWindow];
+  std::uint32_t starts[kMaxPeriod / kWindow];  // Of each span's windows.
 
   static size_t period_of(const Problem& p) {
     return round_up(kMinPeriod, std::lcm(p.slab(), kVector));
   }
 
-  // With inner <= kWindow, any kWindow consecutive elements depend on kWindow consecutive indices.
   void tabulate(const Problem& p, size_t head) {
     key = {p.depth, p.inner, head};
     period = period_of(p);
     indices = period / p.depth;
 
+    // If a window holds the indices of several slabs, it can serve whole steps, and often many.
+    // Otherwise each kWindow elements get their own: with inner <= kWindow, one always suffices.
+    const size_t shared = (kWindow / p.inner - 1) * p.slab() / kVector * kVector;
+    const size_t served = shared != 0 ? shared : kWindow;
+    span = std::max(served, kVector);
+
+    std::uint32_t* start = starts;
     size_t origin = head / p.slab() * p.inner;
     size_t hot = head / p.inner % p.depth, column = head % p.inner;
-    for (size_t start = 0; start < period; start += kWindow) {
+    for (size_t i = 0; i < period;) {
       const size_t lowest = origin + (hot + 1 == p.depth ? column : 0);
-      windows[start / kWindow] = static_cast<std::uint32_t>(lowest);
-      for (size_t i = start; i < start + kWindow; ++i) {
+      start = std::fill_n(start, shared != 0 ? kVector / kWindow : 1, lowest);
+      reach = lowest + kWindow;
+      for (const size_t stop = std::min(i + served, period); i < stop; ++i) {
         picks[i] = static_cast<Byte>(origin + column - lowest);
         wanted[i] = static_cast<Byte>(hot);
         if (++column == p.inner) column = 0, ++hot;
         if (hot == p.depth) hot = 0, origin += p.inner;
       }
-      reach = lowest + kWindow;
     }
   }
 };
@@ -78,7 +85,7 @@ template <size_t Width, bool Streaming>
 void write_periods(const Problem& p, const Pattern& pattern, size_t begin, size_t end) {
   constexpr size_t kBatch = 512;  // Indices decoded at a time.
   alignas(kVector) Byte decoded[Pattern::kMaxPeriod + 4 * kVector];
-  const size_t period = pattern.period, indices = pattern.indices;
+  const size_t period = pattern.period, indices = pattern.indices, span = pattern.span;
   const size_t batch = std::max<size_t>(kBatch / indices, 1);
   const size_t needed = round_up((batch - 1) * indices + pattern.reach, kVector);
   const Vector on = load(p.on.bytes), off = load(p.off.bytes);
@@ -87,13 +94,16 @@ void write_periods(const Problem& p, const Pattern& pattern, size_t begin, size_
   for (size_t first = begin / p.depth; begin < end; first += batch * indices) {
     decode_bytes(p, first, needed, decoded);
     for (size_t n = 0; n < batch && begin < end; ++n, begin += period) {
-      const Byte* classes = decoded + n * indices;
-      const std::uint32_t* windows = pattern.windows;
-      for (size_t i = 0, size = std::min(period, end - begin); i < size; i += kVector) {
-        const Vector found = shuffle(classes, windows, load(pattern.picks + i));
-        store_matches<Width, Streaming>(out, found, load(pattern.wanted + i), on, off);
-        windows += kVector / kWindow;
-        out += kVector * Width;
+      const size_t size = std::min(period, end - begin);
+      const std::uint32_t* starts = pattern.starts;
+      for (size_t i = 0; i < size; starts += kVector / kWindow) {
+        const Vector windows = load_windows(decoded + n * indices, starts);
+        const size_t stop = std::min(i + span, size);
+        do {
+          const Vector found = shuffle(windows, load(pattern.picks + i));
+          store_matches<Width, Streaming>(out, found, load(pattern.wanted + i), on, off);
+          out += kVector * Width;
+        } while ((i += kVector) < stop);
       }
     }
   }
