@@ -47,7 +47,8 @@ void narrow(global const void* indices, Problem p, long first, long count, long 
 // fixed size, and what it writes past the end of its row is overwritten by the next.
 kernel void rows(CALL, long stretch) {
     const long begin = get_group_id(0) * stretch, end = MIN(begin + stretch, p.outer);
-    const long bytes = p.depth * WIDTH, size = bytes <= 16 ? 16 : bytes <= 32 ? 32 : bytes <= 64 ? 64 : 128;
+    const long bytes = p.depth * WIDTH;
+    const long size = bytes <= 16 ? 16 : bytes <= 32 ? 32 : bytes <= 64 ? 64 : 128;
     const long pitch = size / WIDTH, safe_end = end - size / bytes;
 
     Element table[(MAX_ROW / WIDTH + 1) * MAX_ROW / WIDTH] __attribute__((aligned(MAX_ROW)));
@@ -157,7 +158,8 @@ kernel void compare(CALL, Box step, int streaming) {
             typedef Element Elements __attribute__((ext_vector_type(LANES)));
             typedef uchar Classes __attribute__((ext_vector_type(LANES)));
             for (; streaming && elements_to_alignment(to) == 0 && i + LANES <= count; i += LANES) {
-                const Elements hot = __builtin_convertvector(*(Classes*)(classes + i) == d, Elements);
+                const Classes found = *(Classes*)(classes + i);
+                const Elements hot = __builtin_convertvector(found == d, Elements);
                 STREAM(__builtin_astype((hot & on) | (~hot & off), Vector), to + i);
             }
 #endif

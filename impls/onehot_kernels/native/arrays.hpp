@@ -31,8 +31,10 @@ inline std::optional<IndexType> index_type(PyArrayObject* array) {
   using enum IndexType;
   const int number = PyArray_TYPE(array);
   const npy_intp width = PyArray_ITEMSIZE(array);
-  if (PyTypeNum_ISSIGNED(number)) return width == 1 ? i8 : width == 2 ? i16 : width == 4 ? i32 : i64;
-  if (PyTypeNum_ISUNSIGNED(number)) return width == 1 ? u8 : width == 2 ? u16 : width == 4 ? u32 : u64;
+  if (PyTypeNum_ISSIGNED(number))
+    return width == 1 ? i8 : width == 2 ? i16 : width == 4 ? i32 : i64;
+  if (PyTypeNum_ISUNSIGNED(number))
+    return width == 1 ? u8 : width == 2 ? u16 : width == 4 ? u32 : u64;
   if (number == NPY_HALF) return f16;
   if (number == NPY_FLOAT) return f32;
   if (number == NPY_DOUBLE) return f64;
@@ -79,8 +81,9 @@ inline bool is_writable(nb::handle object, const Shape& shape, PyArray_Descr* dt
          (out + PyArray_NBYTES(array) <= in || in + indices.count * indices.width <= out);
 }
 
-// An uninitialised array. A large one borrows a block from the pool; the block's capsule is the base
-// of the array and of every view of it, so the block goes back only when the last of them has died.
+// An uninitialised array. A large one borrows a block from the pool; the block's capsule is the
+// base of the array and of every view of it, so the block goes back only when the last of them has
+// died.
 inline nb::object new_array(const Shape& shape, PyArray_Descr* dtype) {
   const std::optional<size_t> bytes = shape.bytes(dtype);
   if (!bytes) throw nb::value_error("the output is too large for an array");
@@ -102,9 +105,11 @@ inline nb::object new_array(const Shape& shape, PyArray_Descr* dtype) {
   }
 
   Py_INCREF(dtype);
-  nb::object array = nb::steal(PyArray_NewFromDescr(
-      &PyArray_Type, dtype, shape.rank, shape.sizes, nullptr, data, data ? NPY_ARRAY_CARRAY : 0, nullptr));
-  if (!array.is_valid() || (data && PyArray_SetBaseObject(as_array(array), owner.release().ptr()) < 0)) {
+  nb::object array =
+      nb::steal(PyArray_NewFromDescr(&PyArray_Type, dtype, shape.rank, shape.sizes, nullptr, data,
+                                     data ? NPY_ARRAY_CARRAY : 0, nullptr));
+  if (!array.is_valid() ||
+      (data && PyArray_SetBaseObject(as_array(array), owner.release().ptr()) < 0)) {
     throw nb::python_error();
   }
   return array;

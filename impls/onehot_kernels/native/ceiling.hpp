@@ -24,18 +24,14 @@ inline void fill_by(Fill way, Byte* to, size_t bytes, Byte byte) {
   std::memset(value.bytes, byte, sizeof value.bytes);
   asm("" : "+m"(value));  // Or the compiler replaces the vector loop with memset.
   switch (way) {
-    case Fill::vector:
-      return fill<false>(to, bytes, value);
-    case Fill::streaming:
-      fill<true>(to, bytes, value);
-      return fence();
+    case Fill::vector: return fill<false>(to, bytes, value);
+    case Fill::streaming: fill<true>(to, bytes, value); return fence();
     case Fill::string:
 #ifdef __x86_64__
       asm volatile("rep stosb" : "+D"(to), "+c"(bytes) : "a"(byte) : "memory");
       return;
 #endif
-    case Fill::memset:
-      std::memset(to, byte, bytes);
+    case Fill::memset: std::memset(to, byte, bytes);
   }
 }
 

@@ -12,8 +12,12 @@
 
 namespace onehot::ONEHOT_ISA {
 
-struct Float16 { std::uint16_t bits; };
-struct BFloat16 { std::uint16_t bits; };
+struct Float16 {
+  std::uint16_t bits;
+};
+struct BFloat16 {
+  std::uint16_t bits;
+};
 
 template <class Visitor>
 void visit(const Indices& indices, size_t first, const Visitor& visitor) {
@@ -66,7 +70,8 @@ auto class_of(T index, Signed wrap) {
 inline constexpr size_t kMaxByteDepth = 255;
 
 template <class T>
-void narrow(const T* __restrict indices, size_t count, std::int16_t wrap, Byte* __restrict classes) {
+void narrow(const T* __restrict indices, size_t count, std::int16_t wrap,
+            Byte* __restrict classes) {
   const auto loop = [=](auto added) {
     for (size_t i = 0; i < count; ++i) {
       const auto hot = class_of<std::int16_t>(indices[i], added);

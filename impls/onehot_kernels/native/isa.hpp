@@ -20,9 +20,15 @@ struct Kernels {
   void (*ceiling)(const Indices&, Byte* out, size_t bytes, Fill, Byte value, const Schedule&);
 };
 
-namespace portable { extern const Kernels kernels; }
-namespace avx2 { extern const Kernels kernels; }
-namespace avx512 { extern const Kernels kernels; }
+namespace portable {
+extern const Kernels kernels;
+}
+namespace avx2 {
+extern const Kernels kernels;
+}
+namespace avx512 {
+extern const Kernels kernels;
+}
 
 // The sets that this processor can run, widest last.
 std::vector<std::string> usable_isas();

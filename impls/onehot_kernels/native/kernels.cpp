@@ -10,6 +10,12 @@
 namespace onehot::ONEHOT_ISA {
 namespace {
 
+#ifdef __AVX2__
+constexpr size_t kMaxPatternDepth = 128;
+#endif
+constexpr size_t kDenseBytesPerIndex = 128;
+constexpr size_t kLongLineBytes = 256;
+
 // Scattering costs a few cycles for each index, and the vector paths about one for each vector, so
 // scattering wins once an index has enough output to itself. The limits are measured crossovers.
 template <size_t Width>
@@ -18,14 +24,14 @@ Path choose_path(const Problem& p, const Schedule& schedule) {
   if constexpr (Width <= 8) {
     if (bytes_to_alignment(p.out) % Width == 0) {
 #ifdef __AVX2__
-      if (const Pattern* pattern = p.depth <= 128 ? find_pattern(p) : nullptr) {
+      if (const Pattern* pattern = p.depth <= kMaxPatternDepth ? find_pattern(p) : nullptr) {
         repeat_pattern<Width>(p, *pattern, schedule);
         return Path::pattern;
       }
 #endif
       const size_t line = p.inner * Width;
-      const bool dense = p.depth * Width <= 128;
-      if (line >= (dense ? kVector : 256)) {
+      const bool dense = p.depth * Width <= kDenseBytesPerIndex;
+      if (line >= (dense ? kVector : kLongLineBytes)) {
         compare<Width>(p, schedule);
         return Path::compare;
       }

@@ -64,13 +64,20 @@ Plans::Key key_of(const nb::tuple& arguments, nb::handle indices, nb::handle out
           given ? reinterpret_cast<PyObject*>(PyArray_DESCR(as_array(out))) : Py_None};
 }
 
-Path execute(const Plan& plan, const Indices& indices, nb::handle out, std::optional<bool> streaming) {
+Path execute(const Plan& plan, const Indices& indices, nb::handle out,
+             std::optional<bool> streaming) {
   PyArrayObject* array = as_array(out);
   if (PyArray_SIZE(array) == 0) return Path::scatter;
   size_t inner = 1;
   for (int i = plan.axis + 1; i < PyArray_NDIM(array); ++i) inner *= PyArray_DIM(array, i);
-  const Problem problem{indices, static_cast<Byte*>(PyArray_DATA(array)), plan.depth, inner,
-                        static_cast<size_t>(PyArray_ITEMSIZE(array)), plan.on, plan.off, plan.wrap};
+  const Problem problem{indices,
+                        static_cast<Byte*>(PyArray_DATA(array)),
+                        plan.depth,
+                        inner,
+                        static_cast<size_t>(PyArray_ITEMSIZE(array)),
+                        plan.on,
+                        plan.off,
+                        plan.wrap};
 
   const Kernels& kernels = active_kernels();
   Schedule chosen = schedule(problem, plan.threads);
@@ -80,7 +87,8 @@ Path execute(const Plan& plan, const Indices& indices, nb::handle out, std::opti
 
 Path run(const Plan& plan, nb::handle array, nb::handle out, std::optional<bool> streaming) {
   const std::optional<Indices> indices = readable_indices(array);
-  if (!indices || !is_writable(out, output_shape(as_array(array), plan), as_dtype(plan.dtype), *indices)) {
+  if (!indices ||
+      !is_writable(out, output_shape(as_array(array), plan), as_dtype(plan.dtype), *indices)) {
     throw nb::value_error("the kernels cannot use these arrays as they are");
   }
   return execute(plan, *indices, out, streaming);
@@ -143,22 +151,24 @@ NB_MODULE(_native, m) {
       .value("streaming", Fill::streaming);
 
   nb::class_<Plan>(m, "Plan")
-      .def("__init__",
-           [](Plan* self, nb::object dtype, size_t depth, int axis, const nb::bytes& on,
-              const nb::bytes& off, bool wrap, bool strict, size_t threads) {
-             const auto width = static_cast<size_t>(PyDataType_ELSIZE(as_dtype(dtype)));
-             if (on.size() != width || off.size() != width) {
-               throw nb::value_error("on and off must each be one element");
-             }
-             new (self) Plan{dtype, depth, axis, repeated(on), repeated(off), wrap, strict, threads};
-           },
-           "dtype"_a, "depth"_a, "axis"_a, "on"_a, "off"_a, "wrap"_a, "strict"_a, "threads"_a)
+      .def(
+          "__init__",
+          [](Plan* self, nb::object dtype, size_t depth, int axis, const nb::bytes& on,
+             const nb::bytes& off, bool wrap, bool strict, size_t threads) {
+            const auto width = static_cast<size_t>(PyDataType_ELSIZE(as_dtype(dtype)));
+            if (on.size() != width || off.size() != width) {
+              throw nb::value_error("on and off must each be one element");
+            }
+            new (self) Plan{dtype, depth, axis, repeated(on), repeated(off), wrap, strict, threads};
+          },
+          "dtype"_a, "depth"_a, "axis"_a, "on"_a, "off"_a, "wrap"_a, "strict"_a, "threads"_a)
       .def("run", run, "indices"_a, "out"_a, "streaming"_a = nb::none())
-      .def("remember",
-           [](const Plan& plan, const nb::tuple& arguments, nb::handle indices, nb::handle out) {
-             if (PyArray_Check(indices.ptr())) plans.add(key_of(arguments, indices, out), plan);
-           },
-           "arguments"_a, "indices"_a, "out"_a.none());
+      .def(
+          "remember",
+          [](const Plan& plan, const nb::tuple& arguments, nb::handle indices, nb::handle out) {
+            if (PyArray_Check(indices.ptr())) plans.add(key_of(arguments, indices, out), plan);
+          },
+          "arguments"_a, "indices"_a, "out"_a.none());
 
   m.attr("MAX_THREADS") = kMaxThreads;
   m.def("replay", replay, nb::arg(), nb::arg().none(), nb::arg().none());

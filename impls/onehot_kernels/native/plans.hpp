@@ -17,7 +17,7 @@ struct Plan {
   int axis;
   Value on, off;
   bool wrap;
-  bool strict;  // Whether an index without a class may have to be refused.
+  bool strict;     // Whether an index without a class may have to be refused.
   size_t threads;  // A limit, or 0 for none.
 };
 
@@ -67,7 +67,8 @@ class Plans {
   static bool same(PyObject* a, PyObject* b) {
     if (a == b) return true;
     if (Py_TYPE(a) != Py_TYPE(b)) return false;
-    if (PyLong_CheckExact(a) || PyUnicode_CheckExact(a)) return PyObject_RichCompareBool(a, b, Py_EQ) == 1;
+    if (PyLong_CheckExact(a) || PyUnicode_CheckExact(a))
+      return PyObject_RichCompareBool(a, b, Py_EQ) == 1;
     if (PyFloat_CheckExact(a)) {
       const double x = PyFloat_AS_DOUBLE(a), y = PyFloat_AS_DOUBLE(b);
       return std::memcmp(&x, &y, sizeof x) == 0;

@@ -32,8 +32,8 @@ void unmap(Block block) {
 // Maps a little extra and trims it, so that the block starts on a huge page.
 Block map(size_t bytes) {
   bytes = round_up(bytes, kPage);
-  void* mapped = mmap(nullptr, bytes + kHugePage, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void* mapped =
+      mmap(nullptr, bytes + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapped == MAP_FAILED) return {nullptr, 0};
   const size_t lead = -reinterpret_cast<std::uintptr_t>(mapped) % kHugePage;
   Byte* data = static_cast<Byte*>(mapped) + lead;
@@ -59,7 +59,8 @@ Block take(size_t bytes) {
 
 void give_back(Block block) {
   if (block.bytes > kMaxIdleBytes) return unmap(block);
-  while (idle_count == kMaxIdleBlocks || idle_bytes() + block.bytes > kMaxIdleBytes) unmap(remove(0));
+  while (idle_count == kMaxIdleBlocks || idle_bytes() + block.bytes > kMaxIdleBytes)
+    unmap(remove(0));
   idle[idle_count++] = block;
 }
 

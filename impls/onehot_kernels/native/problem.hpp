@@ -27,8 +27,8 @@ struct Value {
   Byte bytes[kMaxWidth + 64];
 };
 
-// Indices of shape (outer, inner) give an output of shape (outer, depth, inner). A *line* is `inner`
-// consecutive elements of the output, and a *slab* is `depth` consecutive lines.
+// Indices of shape (outer, inner) give an output of shape (outer, depth, inner). A *line* is
+// `inner` consecutive elements of the output, and a *slab* is `depth` consecutive lines.
 struct Problem {
   Indices indices;
   Byte* out;  // Contiguous and not empty; any alignment.

@@ -123,7 +123,8 @@ Vector select(const Byte* classes, Byte hot, Vector on, Vector off) {
 }
 
 inline Vector load_windows(const Byte* bytes, const std::uint32_t* starts) {
-  return Vector(_mm256_set_m128i(load<__m128i>(bytes + starts[1]), load<__m128i>(bytes + starts[0])));
+  return Vector(
+      _mm256_set_m128i(load<__m128i>(bytes + starts[1]), load<__m128i>(bytes + starts[0])));
 }
 
 inline Vector shuffle(Vector windows, Vector picks) {

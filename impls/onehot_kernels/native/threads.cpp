@@ -19,7 +19,8 @@ using std::size_t;
 
 constexpr size_t kCacheLine = 64;
 
-// Waking a sleeping thread takes longer than most jobs, so an idle worker first polls for this long.
+// Waking a sleeping thread takes longer than most jobs, so an idle worker first polls for this
+// long.
 constexpr std::chrono::microseconds kPollTime{200};
 
 #ifdef __linux__
@@ -88,19 +89,23 @@ class Team {
     job_ = &job;
     ++epoch_;
     if (sleepers_ != 0) {
-      { const std::lock_guard settled(sleep_); }
+      {
+        const std::lock_guard settled(sleep_);
+      }
       alarm_.notify_all();
     }
     job.work(0);
     // A worker counts itself in before it reads job_, so it sees null or is waited for.
     job_ = nullptr;
-    while (!poll([&] { return working_ == 0; })) {}
+    while (!poll([&] { return working_ == 0; })) {
+    }
   }
 
  private:
   void hire(size_t workers) {
     try {
-      while (workers_.size() < workers) workers_.emplace_back(&Team::serve, this, workers_.size() + 1);
+      while (workers_.size() < workers)
+        workers_.emplace_back(&Team::serve, this, workers_.size() + 1);
     } catch (const std::system_error&) {
       // The threads that exist take over the shares of those that could not start.
     }

@@ -12,7 +12,8 @@ std::size_t usable_cpus();
 
 using Task = void (*)(const void* context, std::size_t begin, std::size_t end);
 
-void run_tasks(std::size_t count, std::size_t grain, std::size_t threads, Task, const void* context);
+void run_tasks(std::size_t count, std::size_t grain, std::size_t threads, Task,
+               const void* context);
 
 // Covers [0, count) with calls of body(begin, end), where each `begin` is a multiple of `grain`.
 template <class Body>

@@ -1,7 +1,8 @@
 // The compare path, for an inner axis of at least a vector: line d of a slab is `classes == d`.
 //
-// Every store is a whole aligned vector, which is what streaming needs. A vector belongs to the line
-// that it starts in, and one that runs past the end is spliced with the start of the next line.
+// Every store is a whole aligned vector, which is what streaming needs. A vector belongs to the
+// line that it starts in, and one that runs past the end is spliced with the start of the next
+// line.
 #pragma once
 
 #include "paths/scatter.hpp"
@@ -66,8 +67,9 @@ void write_runs(const Problem& p, const Blocks& blocks, size_t run, size_t end) 
       if (i < columns && out + remaining * Width != out_end) {
         const size_t kept = remaining - i;
         const Vector ending = select<Width>(classes + i, wanted, on, off);
-        const Vector starting = hot + 1 == depth ? select<Width>(next_slab - kept, 0, on, off)
-                                                 : select<Width>(next_line - kept, wanted + 1, on, off);
+        const Vector starting = hot + 1 == depth
+                                    ? select<Width>(next_slab - kept, 0, on, off)
+                                    : select<Width>(next_line - kept, wanted + 1, on, off);
         store<Streaming>(out + i * Width, splice(ending, starting, kept * Width));
       }
     }

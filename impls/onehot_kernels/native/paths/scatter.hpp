@@ -1,5 +1,5 @@
 // The scatter path: fill a tile with the off value, then store the on values while it is still in
-// the nearest cache. It can write any range of any problem, so it also does the other paths' edges.
+// the nearest cache. It can write any range of any problem, so it also does the pattern's edges.
 #pragma once
 
 #include "decode.hpp"
@@ -14,7 +14,9 @@ inline constexpr size_t kTileBytes = 16 << 10;
 template <size_t Width>
 void mark(const Problem& p, size_t begin, size_t end, Byte* tile, const Value& value) {
   constexpr size_t kBlock = 256, kGroup = 8;
-  struct Element { Byte bytes[Width]; };
+  struct Element {
+    Byte bytes[Width];
+  };
   const auto element = load<Element>(value.bytes);
   const size_t inner = p.inner, slab = p.slab(), size = end - begin;
 
@@ -32,7 +34,8 @@ void mark(const Problem& p, size_t begin, size_t end, Byte* tile, const Value& v
     const size_t count = std::min(kBlock, last - first);
     decode_offsets(p, first, count, targets);
     if (inner == 1) {
-      for (size_t i = 0; i < count; ++i, origin += slab) targets[i] = address_of(origin + targets[i]);
+      for (size_t i = 0; i < count; ++i, origin += slab)
+        targets[i] = address_of(origin + targets[i]);
     } else {
       for (size_t i = 0; i < count;) {
         const size_t stop = std::min(count, i + inner - column);
@@ -47,7 +50,8 @@ void mark(const Problem& p, size_t begin, size_t end, Byte* tile, const Value& v
     for (; i + kGroup <= count; i += kGroup) {
       std::uint64_t group[kGroup];
       for (size_t k = 0; k < kGroup; ++k) asm("" : "=r"(group[k]) : "0"(targets[i + k]));
-      for (const std::uint64_t to : group) std::memcpy(reinterpret_cast<void*>(to), &element, Width);
+      for (const std::uint64_t to : group)
+        std::memcpy(reinterpret_cast<void*>(to), &element, Width);
     }
     for (; i < count; ++i) std::memcpy(reinterpret_cast<void*>(targets[i]), &element, Width);
   }
@@ -79,7 +83,8 @@ void scatter_staged(const Problem& p, size_t begin, size_t end) {
     Byte* out = p.out + begin * Width;
     mark<Width>(p, begin, stop, tile, p.on);
 #pragma GCC unroll 4
-    for (size_t i = 0; i < (stop - begin) * Width; i += kVector) store<true>(out + i, load(tile + i));
+    for (size_t i = 0; i < (stop - begin) * Width; i += kVector)
+      store<true>(out + i, load(tile + i));
     mark<Width>(p, begin, stop, tile, p.off);
   }
 }
@@ -91,7 +96,8 @@ void scatter_by_slab(const Problem& p, const Schedule& schedule) {
   const size_t tile = std::min(p.slab(), p.elements() / schedule.threads + 1);
   const size_t grain = round_up(schedule.task_bytes / Width, tile);
   parallel_for(p.elements(), grain, schedule.threads, [&](size_t begin, size_t end) {
-    for (; begin < end; begin += tile) scatter_in_place<Width>(p, begin, std::min(begin + tile, end));
+    for (; begin < end; begin += tile)
+      scatter_in_place<Width>(p, begin, std::min(begin + tile, end));
   });
 }
 
