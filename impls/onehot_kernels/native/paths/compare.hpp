@@ -31,6 +31,11 @@ void write_runs(const Problem& p, const Blocks& blocks, size_t run, size_t end) 
   const Vector on = load(p.on.bytes), off = load(p.off.bytes);
   const Byte* const out_end = p.out + p.bytes();
 
+  // The hardware does not foresee the jump from one run to the next, which is slow once the output
+  // has outgrown the cores' own caches.
+  constexpr size_t kPrefetchFrom = 10 << 20;
+  const bool prefetch = !Streaming && blocks.per_slab > 1 && p.bytes() >= kPrefetchFrom;
+
   // These have slack, for the lanes that a splice reads and then discards.
   alignas(kVector) Byte block_space[2 * kVector + Blocks::kMaxIndices + 3 * kVector];
   alignas(kVector) Byte line_space[2 * kVector], slab_space[2 * kVector];
@@ -59,9 +64,11 @@ void write_runs(const Problem& p, const Blocks& blocks, size_t run, size_t end) 
     for (; run < stop; ++run, ++hot, out += inner * Width) {
       if (hot == depth) hot = 0, classes = next_line = next_slab, next_slab += inner;
       const auto wanted = static_cast<Byte>(hot - base);
+      const Byte* next_run = run + 1 < stop ? out + inner * Width : out;
       size_t i = bytes_to_alignment(out) / Width;
 #pragma GCC unroll 2
       for (; i < whole; i += kLanes) {
+        if (prefetch) __builtin_prefetch(next_run + i * Width, 1, 2);
         store<Streaming>(out + i * Width, select<Width>(classes + i, wanted, on, off));
       }
       if (i < columns && out + remaining * Width != out_end) {
