@@ -9,6 +9,7 @@ from typing import Any
 import pyopencl as cl
 
 from onehot_kernels._errors import BackendUnavailable
+from onehot_kernels._opencl.pocl import name_unknown_processor
 
 _VARIABLE = "ONEHOT_OPENCL_DEVICE"
 
@@ -17,6 +18,7 @@ class Device:
     """One device, shared by every thread of the process."""
 
     def __init__(self, device: cl.Device) -> None:
+        name_unknown_processor(device)
         self.name = device.name.strip()
         self.is_cpu = bool(device.type & cl.device_type.CPU)
         self.shares_memory = self.is_cpu or _has_unified_memory(device)
