@@ -124,7 +124,7 @@ class Target:
 
     def forms(self, call: Call) -> Iterator[Form]:
         """The ways to time `call`; a report shows the fastest. By default, `one_hot` itself."""
-        return iter(())
+        yield Form("one_hot", lambda: self.one_hot(call))
 
     def device(self) -> str:
         return "cpu"

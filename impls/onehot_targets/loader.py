@@ -1,0 +1,40 @@
+"""Turns the location of an adapter, a function or a C symbol into a running target."""
+
+import importlib
+import importlib.util
+import re
+import sys
+from pathlib import Path
+from types import ModuleType
+
+from onehot_targets.interface import Settings, Target
+from onehot_targets.user_function import UserFunction
+from onehot_targets.user_library import UserLibrary
+
+
+def is_library(location: str) -> bool:
+    return re.search(r"\.(so(\.\d+)*|dylib)$", location.rpartition(":")[0]) is not None
+
+
+def load(location: str, settings: Settings) -> Target:
+    place, _, name = location.rpartition(":")
+    if is_library(location):
+        return UserLibrary(settings, str(Path(place).resolve()), name)
+    sys.path.append(str(Path.cwd()))  # Last, so that no file there shadows a framework.
+    module = _import_file(Path(place)) if place.endswith(".py") else importlib.import_module(place)
+    found = getattr(module, name)
+    if isinstance(found, type) and issubclass(found, Target):
+        return found(settings)
+    if not callable(found):
+        raise TypeError(f"{location} is neither a function nor a Target class")
+    return UserFunction(settings, found)
+
+
+def _import_file(path: Path) -> ModuleType:
+    sys.path.append(str(path.resolve().parent))
+    spec = importlib.util.spec_from_file_location("onehot_user_kernel", path)
+    assert spec is not None
+    assert spec.loader is not None
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
