@@ -3,12 +3,12 @@
 import itertools
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from onehot_suite.judging.oracle import OFF, Expectation
+from onehot_suite.judging.oracle import OFF, REFUSED, Expectation
 from onehot_suite.model.numbers import is_float, to_json
 from onehot_suite.results import Symptom
 from onehot_targets.interface import Array, Call
@@ -26,12 +26,10 @@ class Mismatch:
 def identical(values: Array, other: Any) -> Array:
     """Element by element: the same bits, or both NaN."""
     other = np.asarray(other, values.dtype)
-    same: Array
     if values.dtype.kind == "c":
-        same = identical(values.real, other.real) & identical(values.imag, other.imag)
-        return same
+        return np.asarray(identical(values.real, other.real) & identical(values.imag, other.imag))
     bits = f"u{values.itemsize}"
-    same = values.view(bits) == other.view(bits)
+    same: Array = values.view(bits) == other.view(bits)
     if is_float(values.dtype) and np.isnan(other).any():
         same |= np.isnan(values) & np.isnan(other)
     return same
@@ -53,7 +51,19 @@ def hot_in(row: Array, call: Call) -> list[int]:
 
 
 def find_mismatch(output: Array, expected: Expectation) -> Mismatch | None:
-    """What is wrong with the shape, the type or any row that the contract defines."""
+    """What is wrong with the shape, the type or any row that the contract defines.
+
+    If nothing is, a row that should have been refused and is not all off is a fault of its own.
+    """
+    mismatch = _compare(output, expected)
+    if mismatch is None and expected.kind == "error" and expected.classes is not None:
+        as_if_off = np.where(expected.classes == REFUSED, OFF, expected.classes)
+        if lit := _compare(output, replace(expected, classes=as_if_off)):
+            return Mismatch("accepted-as-class", lit.detail)
+    return mismatch
+
+
+def _compare(output: Array, expected: Expectation) -> Mismatch | None:
     call = expected.call
     if expected.classes is None:
         return None

@@ -128,6 +128,10 @@ def without_faults(call: Call, contract: Contract) -> Call:
         return replace(call, indices=indices, axis=3, output_shape=(*indices.shape[1:], 3))
     if not call.has_legal_axis:
         call = replace(call, axis=-1)
+    if (call.indices.ndim == 0 and contract.scalar.rule == "undefined") or (
+        call.indices.size == 0 and contract.empty.rule == "undefined"
+    ):  # The target is free to refuse these, so they would prove nothing.
+        call = replace(call, indices=np.zeros(1, call.indices.dtype), axis=-1)
     expected = expect(call, contract)
     if expected.classes is None or expected.call.depth == 0:
         call = replace(call, depth=3)

@@ -60,7 +60,7 @@ class PipelineTrial(Trial):
         return pipeline_oracle.one_hot_calls(self.pipeline)
 
     def expected(self) -> Expected:
-        # An engine may read ahead, so a label that is dropped after the one-hot may or may not raise.
+        # An engine may read ahead, so a label dropped after the one-hot may or may not raise.
         def kinds(calls: list[Call]) -> dict[str, str]:
             expectations = (oracle.expect(call, self.contract) for call in calls)
             return {each.kind: each.reason for each in expectations}

@@ -68,12 +68,11 @@ def _raised(
 
 
 def _returned(expected: Expected, outcome: Outcome, mismatch: Mismatch | None) -> Judgement:
-    if mismatch:
+    if mismatch and mismatch.symptom != "accepted-as-class":
         return Judgement("fail", outcome, mismatch.symptom, mismatch.detail)
     if expected.kind == "value":
         return Judgement("pass", outcome)
     if expected.kind == "undefined":
         return Judgement("undefined", outcome, detail=expected.reason)
-    symptom: Symptom = "accepted-as-class" if any(row.hot for row in outcome.rows) else "accepted"
     detail = f"expected an error, as {expected.reason}; got {outcome.behaviour}"
-    return Judgement("fail", outcome, symptom, detail)
+    return Judgement("fail", outcome, mismatch.symptom if mismatch else "accepted", detail)

@@ -12,10 +12,13 @@ HUGE = "huge"
 """The tag of cases that take gigabytes. They run only if `-k` has this word or their id."""
 
 
+def offered(cases: Sequence[T], wanted: str) -> list[T]:
+    return [case for case in cases if HUGE not in case.tags or HUGE in wanted or case.id == wanted]
+
+
 def select(cases: Sequence[T], expression: str | None, noun: str = "case") -> list[T]:
     wanted = (expression or "").strip()
-    offered = [c for c in cases if HUGE not in c.tags or HUGE in wanted or c.id == wanted]
-    chosen = _matching(offered, wanted) if wanted else offered
+    chosen = _matching(offered(cases, wanted), wanted) if wanted else offered(cases, wanted)
     if not chosen:
         raise InputError(
             f'no {noun} matches -k "{wanted}". It is matched against ids and tags.'

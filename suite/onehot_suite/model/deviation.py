@@ -89,6 +89,8 @@ class Deviation(Record):
     """What an error or a crash must say."""
     corrupts_memory: bool = False
     """The call gets a throwaway worker, and any outcome counts as known."""
+    intermittent: bool = False
+    """It shows only on some processors or by chance, so it is never stale."""
     missing_support: bool = False
     """The target cleanly refuses a type that its contract takes."""
     case: str = ""

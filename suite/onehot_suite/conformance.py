@@ -1,0 +1,73 @@
+"""The cases as pytest tests: `pytest --pyargs onehot_suite.conformance --onehot-target jax`.
+
+A known breach is an expected failure, and `unsupported` and `undefined` are skips. The selected
+cases run together before the first test reports, since a crash may be blamed on an earlier call.
+"""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from onehot_suite.describing import explain_result
+from onehot_suite.errors import InputError
+from onehot_suite.loading.corpus import AnyCase, Corpus, load_cases
+from onehot_suite.loading.selection import offered
+from onehot_suite.results import Result, Results
+from onehot_suite.running.run import run
+from onehot_suite.running.target_run import CORE, Options
+from onehot_suite.running.targets import HeldTarget, resolve
+
+_CORPUS = pytest.StashKey[Corpus]()
+Outcomes = dict[str, tuple[Results, dict[str, Result]]]
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    config = metafunc.config
+    files, expression = config.getoption("onehot_cases"), config.getoption("keyword")
+    try:
+        targets = resolve(config.getoption("onehot_target"))
+        corpus = config.stash[_CORPUS] = load_cases([Path(file) for file in files])
+    except InputError as error:
+        raise pytest.Collector.CollectError(str(error)) from None
+    pairs = [
+        pytest.param(target, case, id=f"{target.name}-{case.id}")
+        for target in targets
+        for case in offered(corpus.cases, expression)
+        if files or expression or not target.entry.slow or CORE in case.tags
+    ]
+    metafunc.parametrize(("target", "case"), pairs)
+
+
+@pytest.fixture(scope="module")
+def outcomes(request: pytest.FixtureRequest) -> Outcomes:
+    corpus = request.config.stash[_CORPUS]
+    selected: dict[HeldTarget, list[AnyCase]] = defaultdict(list)
+    for item in request.session.items:
+        if isinstance(item, pytest.Function) and item.function is test_case:
+            parameters: dict[str, Any] = item.callspec.params
+            selected[parameters["target"]].append(parameters["case"])
+    finished = {}
+    for target, cases in selected.items():
+        results = run(corpus, cases, [target], Options(corpus.deviations))
+        if not results.complete:
+            raise KeyboardInterrupt
+        finished[target.name] = results, {result.case: result for result in results.results}
+    return finished
+
+
+def test_case(target: HeldTarget, case: AnyCase, outcomes: Outcomes) -> None:
+    results, by_case = outcomes[target.name]
+    record = results.targets[target.name]
+    if record.start_error:
+        pytest.fail(f"{target.name} could not start: {record.start_error}", pytrace=False)
+    result = by_case[case.id]
+    if result.unexpected:
+        pytest.fail(f"{result.verdict}: {explain_result(result, results)}", pytrace=False)
+    if record.incidents and case.id == results.results[-1].case:
+        pytest.fail("\n".join(record.incidents), pytrace=False)
+    if result.label == "known":
+        pytest.xfail(f"{result.deviation}: {result.detail}")
+    if result.verdict != "pass":
+        pytest.skip(f"{result.verdict}: {result.detail}")

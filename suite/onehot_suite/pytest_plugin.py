@@ -1,0 +1,21 @@
+"""The options of `pytest --pyargs onehot_suite.conformance`. It loads with every pytest."""
+
+import pytest
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("onehot-suite")
+    group.addoption(
+        "--onehot-target",
+        action="append",
+        default=[],
+        metavar="T",
+        help="a target, as for `onehot-suite run`; repeat for more (default: all installed)",
+    )
+    group.addoption(
+        "--onehot-cases",
+        action="append",
+        default=[],
+        metavar="FILE_OR_FOLDER",
+        help="case files; repeat for more (default: the shipped cases)",
+    )

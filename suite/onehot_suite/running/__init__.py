@@ -1,0 +1,1 @@
+"""Runs targets in workers, and survives whatever they do."""
