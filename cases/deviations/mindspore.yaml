@@ -1,0 +1,59 @@
+deviations:
+  - id: mindspore/indices-cut-to-32-bits
+    title: Index 2^32 + 1 becomes class 1
+    reason: The CPU kernel casts a positive index to int before it compares.
+    seen_in: {mindspore: 2.10.0}
+    when:
+      - {has: [index-is-class-in-32-bits], some_index: {min: 2147483648}, index_dtype: [int64], expects: [value]}
+    shows: [extra-hot]
+    case: wide-index/past-32-bits
+  - id: mindspore/large-index-raises-or-aborts
+    title: An index from 2^31 up raises, and now and then aborts the process
+    reason: >-
+      Cast to int it is negative, and a conversion throws. On one of the kernel's own threads, nothing
+      catches that.
+    seen_in: {mindspore: 2.10.0}
+    when: [{index_dtype: [int64], has: [index-turns-negative-in-32-bits], expects: [value]}]
+    shows: [error, crash]
+    message: is less than 0|SIGABRT
+    case: wide-index/turns-negative-in-32-bits
+  - id: mindspore/empty-input-is-refused
+    title: Empty input raises
+    reason: A check of the shape refuses a size of 0, which the documentation does not list.
+    seen_in: {mindspore: 2.10.0}
+    when: [{has: [empty]}]
+    shows: [error]
+    message: Shape of input should not contain 0
+    case: shape/empty
+
+  - id: mindspore-dataset/negative-label-corrupts-memory
+    title: A negative label writes before the output, and the process dies later
+    reason: >-
+      The transform checks only the upper end of the range. The call returns a plausible value, and
+      the damaged heap aborts a later call or the exit.
+    seen_in: {mindspore-dataset: 2.10.0}
+    when:
+      - {index_dtype: [int8, int16, int32, int64], has: [index-before-output], lacks: [no-classes]}
+    corrupts_memory: true
+    case: narrow-index/int8-minus-one-depth-256
+  - id: mindspore-dataset/negative-label-marks-another-row
+    title: A negative label sets an element of an earlier row
+    reason: The transform checks only the upper end of the range, and adds the label to the row's offset.
+    seen_in: {mindspore-dataset: 2.10.0}
+    when:
+      - index_dtype: [int8, int16, int32, int64]
+        has: [negative-index]
+        lacks: [index-before-output, index-past-depth, unit-dimension]
+        rank: {max: 1}
+    shows: [extra-hot]
+    case: range/minus-one
+  - id: mindspore-dataset/unit-dimensions-are-dropped
+    title: Dimensions of size 1 are dropped, so a last batch of one label loses its batch dimension
+    reason: The transform squeezes its input and its output.
+    seen_in: {mindspore-dataset: 2.10.0}
+    when:
+      - {rank: {min: 1}, size: {min: 1, max: 1}, expects: [value]}
+      - {depth: {min: 1, max: 1}, expects: [value]}
+      - {has: [unit-dimension], expects: [value]}
+    shows: [wrong-shape]
+    case: pipeline/last-batch-of-one[batch-first]

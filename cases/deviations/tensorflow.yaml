@@ -1,0 +1,96 @@
+deviations:
+  - id: tensorflow/depth-cut-to-32-bits
+    title: Depth 2^48 + 3 gives three classes
+    reason: A Python depth is turned into an int32 tensor, and loses its high bits without an error.
+    seen_in:
+      {tensorflow: 2.22.0, tensorflow-xla: 2.22.0, tflite: 2.22.0, tensorflow-onnx: 2.22.0, keras: 3.16.0}
+    when:
+      - {has: [depth-valid-in-32-bits], lacks: [illegal-axis], expects: [error]}
+    shows: [accepted]
+    case: depth/absurd-and-3-in-32-bits
+  - id: tensorflow-xla/classes-counted-in-the-index-type
+    title: A narrow index is hot at two classes
+    reason: XLA compares the indices with an iota of their own type. The eager kernel is right.
+    seen_in: {tensorflow-xla: 2.22.0}
+    when:
+      - {index_dtype: [int8, uint8], has: [classes-collide], expects: [value]}
+    shows: [extra-hot]
+    case: narrow-index/uint8-depth-300
+
+  - id: tflite/indices-cut-to-32-bits
+    title: Index 2^32 + 1 becomes class 1
+    reason: The kernel casts each index to int before it compares.
+    seen_in: {tflite: 2.22.0}
+    when:
+      - {index_dtype: [int64], has: [index-is-class-in-32-bits], expects: [value]}
+    shows: [extra-hot]
+    case: wide-index/past-32-bits
+  - id: tflite/minus-zero-loses-its-sign
+    title: An off value of -0.0 comes out as 0.0
+    reason: The converted model does not keep the sign of a zero constant.
+    seen_in: {tflite: 2.22.0}
+    when: [{dtype: [float32], has: [minus-zero-value], expects: [value]}]
+    shows: [wrong-value, missing-hot]
+    case: values/minus-zero-off[float32]
+  - id: tflite/infinity-is-clamped
+    title: An infinite value comes out as the largest float
+    reason: The converter replaces infinite constants with finite ones.
+    seen_in: {tflite: 2.22.0}
+    when: [{dtype: [float32], has: [infinite-value], expects: [value]}]
+    shows: [wrong-value]
+    case: values/attention-mask[float32]
+  - id: tflite/empty-output-cannot-be-read
+    title: An empty output raises
+    reason: The interpreter's get_tensor refuses a tensor of no bytes.
+    seen_in: {tflite: 2.22.0}
+    when:
+      - {has: [empty], index_dtype: [int32, int64]}
+      - {depth: {min: 0, max: 0}, index_dtype: [int32, int64]}
+    shows: [error]
+    message: Invalid tensor size|Tensor data is null
+    case: shape/empty
+  - id: tflite/missing-types
+    title: 8-bit indices and most output types cannot be converted
+    reason: The built-in operator has fewer types than tf.one_hot.
+    seen_in: {tflite: 2.22.0}
+    when:
+      - {index_dtype: [int8, uint8]}
+      - dtype: [int16, uint16, uint32, uint64, float16, bfloat16, float64, complex64, complex128]
+    shows: [error]
+    message: "'tf.OneHot' op is neither a custom op nor a flex op"
+    missing_support: true
+    case: values/label-smoothing[float16]
+
+  - id: tensorflow-onnx/negative-index-becomes-a-class
+    title: Label -100 of 150 classes becomes class 50
+    reason: tf.one_hot is exported as ONNX's OneHot, which counts a negative index from the end.
+    seen_in: {tensorflow-onnx: 2.22.0}
+    when: [{has: [wrapping-index], expects: [value]}]
+    shows: [extra-hot]
+    case: ignore-label/minus-100-of-150
+  - id: tensorflow-onnx/illegal-axis-of-a-scalar
+    title: An illegal axis on a scalar is accepted
+    reason: The exporter gives a scalar a dimension first, and axis 1 is legal after that.
+    seen_in: {tensorflow-onnx: 2.22.0}
+    when: [{has: [scalar, illegal-axis], axis: {min: -2, max: 1}}]
+    shows: [accepted]
+    case: axis/first-illegal-above[scalar]
+  - id: tensorflow-onnx/depth-zero-is-refused
+    title: Depth 0 raises after the export
+    reason: TensorFlow gives an empty output; ONNX Runtime calls depth 0 negative.
+    seen_in: {tensorflow-onnx: 2.22.0}
+    when: [{depth: {min: 0, max: 0}, expects: [value]}]
+    shows: [error]
+    message: Depth is negative
+    case: depth/zero
+  - id: tensorflow-onnx/missing-types
+    title: The exported model does not load for 8-bit indices and some output types
+    reason: The exporter leaves types for which ONNX Runtime has no kernel, or the opset no type.
+    seen_in: {tensorflow-onnx: 2.22.0}
+    when:
+      - {index_dtype: [int8, uint8]}
+      - {dtype: [bfloat16, complex64, complex128]}
+    shows: [error]
+    message: NOT_IMPLEMENTED|INVALID_GRAPH|not currently registered
+    missing_support: true
+    case: narrow-index/uint8-depth-300

@@ -1,0 +1,49 @@
+deviations:
+  - id: torch-vmap/no-range-check
+    title: An index out of range gives an all-off row, where eager mode raises
+    reason: The batching rule compares with a range of the depth, and checks nothing.
+    seen_in: {torch-vmap: 2.13.0}
+    when: &out-of-range
+      - {index_dtype: [int64], has: [negative-index], lacks: [no-classes, depth-past-32-bits]}
+      - {index_dtype: [int64], has: [index-past-depth], lacks: [no-classes, depth-past-32-bits]}
+    shows: [accepted]
+    case: range/minus-one
+
+  - id: torch-onnx-legacy/negative-index-becomes-a-class
+    title: Label -100 of 150 classes becomes class 50, where torch raises
+    reason: one_hot is exported as ONNX's OneHot, which counts a negative index from the end.
+    seen_in: {torch-onnx-legacy: 2.13.0}
+    when: [{index_dtype: [int64], has: [wrapping-index], lacks: [depth-past-32-bits]}]
+    shows: [accepted-as-class]
+    case: ignore-label/minus-100-of-150
+  - id: torch-onnx-legacy/no-range-check
+    title: An index out of range gives an all-off row, where torch raises
+    reason: ONNX's OneHot has no range check, and the exporter adds none.
+    seen_in: {torch-onnx-legacy: 2.13.0}
+    when: *out-of-range
+    shows: [accepted]
+    case: range/depth
+  - id: torch-onnx-legacy/inferred-depth-is-exported-as-minus-one
+    title: A model that infers the depth exports, and then cannot run
+    reason: num_classes=-1 is written into the model as the depth.
+    seen_in: {torch-onnx-legacy: 2.13.0}
+    when: [{index_dtype: [int64], has: [inferred-depth], lacks: [empty]}]
+    shows: [error]
+    message: must be non-negative
+    case: inferred/largest-plus-one
+  - id: torch-onnx-legacy/scalar-does-not-load
+    title: A model with a scalar index exports, and then cannot be loaded
+    reason: ONNX's OneHot wants a rank of 1 or more, and the exporter passes the scalar as it is.
+    seen_in: {torch-onnx-legacy: 2.13.0}
+    when: [{index_dtype: [int64], has: [scalar]}]
+    shows: [error]
+    message: Indices tensor must have rank >= 1
+    case: shape/scalar
+
+  - id: torch-onnx/no-range-check
+    title: An index out of range gives an all-off row, where torch raises
+    reason: The export compares with a range of the depth, and the checks do not reach the model.
+    seen_in: {torch-onnx: 2.13.0}
+    when: *out-of-range
+    shows: [accepted]
+    case: ignore-label/minus-100-of-150
