@@ -1,0 +1,1 @@
+"""Times targets on verified output, against what the memory allows."""

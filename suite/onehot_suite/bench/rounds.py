@@ -1,0 +1,169 @@
+"""Runs a benchmark: one target at a time, in a new process each round, with the order rotated."""
+
+import math
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from onehot_suite import environment
+from onehot_suite.bench.job import TimingJob
+from onehot_suite.describing import describe_call
+from onehot_suite.errors import Status
+from onehot_suite.judging import oracle
+from onehot_suite.judging.adapting import adapt, as_written
+from onehot_suite.judging.trial import Trial
+from onehot_suite.loading.contracts import find_contract
+from onehot_suite.model.deviation import Deviation
+from onehot_suite.model.workload import Workload, fingerprint
+from onehot_suite.running.known import KnownBreaches
+from onehot_suite.running.run import Progress
+from onehot_suite.running.target_run import launcher_for
+from onehot_suite.running.targets import HeldTarget, not_installed
+from onehot_suite.running.worker import CouldNotStart, Died, Worker
+from onehot_suite.timings import CEILING, Timing, Timings, Untimed, WorkloadRecord
+from onehot_targets.interface import Call
+from onehot_targets.registry import Entry
+
+_TIMEOUT = 600
+_CEILING = Entry(CEILING, "in-house", "onehot_targets.ceiling:Ceiling", "onehot", timed=True)
+
+
+class Benchmark:
+    def __init__(
+        self,
+        workloads: Sequence[Workload],
+        targets: Sequence[HeldTarget],
+        deviations: Sequence[Deviation],
+        threads: int,
+    ) -> None:
+        self._common = find_contract("onehot")
+        self._calls = {w.id: as_written(w, self._common.signature) for w in workloads}
+        self._targets = [HeldTarget(CEILING, _CEILING, self._common), *targets]
+        self._deviations = deviations
+        self._cores = tuple(environment.cores()[:threads])
+        self._timings: dict[tuple[str, str, str, str], Timing] = {}
+        self._untimed: dict[tuple[str, str, str | None], Untimed] = {}
+        self._records = {target.name: target.record() for target in self._targets}
+        self._workloads = {w.id: _describe(w, self._calls[w.id]) for w in workloads}
+
+    def run(self, processes: int, progress: Progress) -> Timings:
+        """After Ctrl-C this returns what was finished, marked incomplete."""
+        count, complete = len(self._targets), True
+        advance = progress("timing", processes * count * len(self._calls))
+        try:
+            for number in range(processes):
+                first = number * math.ceil(count / processes) % count
+                for target in self._targets[first:] + self._targets[:first]:
+                    self._one_process(target, advance)
+        except KeyboardInterrupt:
+            complete = False
+        return Timings(
+            format=1,
+            complete=complete,
+            environment=environment.describe(),
+            threads=len(self._cores),
+            targets={name: record for name, record in self._records.items() if name != CEILING},
+            workloads=self._workloads,
+            timings=[timing for timing in self._timings.values() if self._always_right(timing)],
+            untimed=list(self._untimed.values()),
+            not_installed=not_installed(),
+        )
+
+    def _one_process(self, target: HeldTarget, advance: Callable[[], object]) -> None:
+        record, worker = self._records[target.name], None
+        try:
+            for workload, call in self._calls.items():
+                if reason := self._reason_to_skip(target, call):
+                    self._add(Untimed(workload=workload, target=target.name, reason=reason))
+                elif not record.start_error:
+                    worker = self._time(target, workload, worker or self._start(target))
+                advance()
+        except CouldNotStart as error:
+            record.start_error = str(error)
+        finally:
+            if worker:
+                worker.kill()
+
+    def _start(self, target: HeldTarget) -> Worker:
+        launcher = launcher_for(target, _TIMEOUT, threading.Event())
+        restricted = self._cores != tuple(environment.cores())
+        worker = replace(launcher, cores=self._cores if restricted else None).start()
+        self._records[target.name].device = worker.device
+        return worker
+
+    def _time(self, target: HeldTarget, workload: str, worker: Worker) -> Worker | None:
+        """Returns the worker, if it is still alive."""
+        call = self._calls[workload]
+        alive: Worker | None = worker
+        try:
+            records = worker.ask(TimingJob(workload, target.name, call, self._common))
+        except Died as death:
+            reason = f"the worker {death.cause}"
+            records = [Untimed(workload=workload, target=target.name, reason=reason, wrong=True)]
+            alive = None
+        for record in records:
+            if isinstance(record, Untimed) and record.wrong:
+                record.wrong = not self._is_known_to_breach(target, workload)
+            self._add(record)
+        return alive
+
+    def _reason_to_skip(self, target: HeldTarget, call: Call) -> str | None:
+        entry = target.entry
+        if not entry.timed:
+            if entry.slow or entry.kind == "export":
+                return "its conversion cannot be kept off the clock"
+            adapted = adapt(call, target.contract.signature)
+            if adapted.steps or adapted.outside:
+                return f"the call is not native to the contract {target.contract.name}"
+        if entry.name != "torch" and entry.plain != "torch":  # Its idioms mask ignored labels.
+            distinct = np.unique(call.indices)
+            depth = call.shape[call.position]
+            own, common = (
+                oracle.hot_classes(distinct, depth, c) for c in (target.contract, self._common)
+            )
+            if ((own != common) & (own != oracle.UNDEFINED)).any():
+                return f"the contract {target.contract.name} gives these indices another meaning"
+        return None
+
+    def _is_known_to_breach(self, target: HeldTarget, workload: str) -> bool:
+        adapted = adapt(self._calls[workload], target.contract.signature, native=True)
+        known = KnownBreaches(target, self._deviations, excuse=True)
+        return bool(known.applying_to(Trial(workload, adapted, target.contract)))
+
+    def _add(self, record: Timing | Untimed) -> None:
+        if isinstance(record, Untimed):
+            self._untimed[record.workload, record.target, record.form] = record
+            return
+        key = (record.workload, record.target, record.form, record.regime)
+        if self._timings.setdefault(key, record) is not record:
+            self._timings[key].processes += record.processes
+
+    def _always_right(self, timing: Timing) -> bool:
+        """One wrong output, in any process, forfeits the timing."""
+        whole = self._untimed.get((timing.workload, timing.target, None))
+        failed = (timing.workload, timing.target, timing.form) in self._untimed
+        return not failed and not (whole and whole.wrong)
+
+
+def status(timings: Timings) -> Status:
+    if not timings.complete:
+        return Status.INTERRUPTED
+    if any(target.start_error for target in timings.targets.values()):
+        return Status.COULD_NOT_START
+    timed_nothing = all(timing.target == CEILING for timing in timings.timings)
+    if timed_nothing or any(untimed.wrong for untimed in timings.untimed):
+        return Status.UNEXPECTED
+    return Status.OK
+
+
+def _describe(workload: Workload, call: Call) -> WorkloadRecord:
+    return WorkloadRecord(
+        call=describe_call(workload),
+        hash=fingerprint(call),
+        index_bytes=call.indices.nbytes,
+        output_bytes=math.prod(call.shape) * call.dtype.itemsize,
+        about=workload.about,
+        tags=list(workload.tags),
+    )
