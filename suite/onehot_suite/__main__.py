@@ -1,0 +1,5 @@
+import sys
+
+from onehot_suite.cli import main
+
+sys.exit(main())

@@ -1,0 +1,166 @@
+"""The command line. It imports nothing heavy, so that `--help` answers at once."""
+
+import argparse
+import math
+import re
+from pathlib import Path
+from typing import Any
+
+_TARGET = """a name from `onehot-suite targets`, file.py:function, package.module:function or
+library.so:symbol; add @CONTRACT to hold it to other rules. Repeat for more (default: all that are
+installed)"""
+_EXIT = """exit status: 0 all is well; 1 an unexpected verdict, a regression, a difference or a
+finding; 2 bad usage or input; 3 a target could not start; 130 interrupted"""
+
+CASE_FLAGS = {
+    "indices": "a number, nested lists such as '[0, -1]', or a .npy file",
+    "depth": "the number of classes (default: inferred)",
+    "index_dtype": "(default: int64, or float32 if any index is a float)",
+    "shape": "the shape of empty indices, such as '[0, 2]'",
+    "layout": "dense, strided, reversed, column-major or read-only (default: dense)",
+    "axis": "(default: -1)",
+    "on_value": "(default: 1)",
+    "off_value": "(default: 0)",
+    "dtype": "the output type (default: each target's own)",
+    "output_shape": "clDNN's declared output shape, in place of a depth",
+}
+"""The fields of a case that `probe` takes, each in YAML."""
+
+
+def positive_number(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise ValueError(text)
+    return float(text)
+
+
+def positive_integer(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
+_SHARED: dict[str, dict[str, Any]] = {
+    "files": {
+        "nargs": "*",
+        "type": Path,
+        "metavar": "FILE_OR_FOLDER",
+        "help": "YAML files (default: the shipped ones)",
+    },
+    "--target": {"action": "append", "default": [], "metavar": "T", "help": _TARGET},
+    "-k": {"metavar": "EXPR", "help": 'pick by id and tag, as in pytest: "mnn and not axis"'},
+    "--no-deviations": {"action": "store_true", "help": "treat known breaches as failures"},
+    "--full": {"action": "store_true", "help": "give slow targets every case, not just the core"},
+    "--timeout": {
+        "type": positive_number,
+        "default": 60.0,
+        "metavar": "S",
+        "help": "seconds allowed for one call (default: 60)",
+    },
+    "--device": {
+        "choices": ("cpu", "gpu"),
+        "default": "cpu",
+        "help": "where torch and JAX run (default: cpu)",
+    },
+    "--out": {
+        "type": Path,
+        "default": Path("onehot-results"),
+        "metavar": "DIR",
+        "help": "where to write (default: onehot-results)",
+    },
+}
+
+
+def parser() -> argparse.ArgumentParser:
+    root = argparse.ArgumentParser(
+        prog="onehot-suite",
+        description="Conformance tests and benchmarks for one-hot, across frameworks.",
+        epilog=_EXIT,
+        allow_abbrev=False,
+    )
+    commands = root.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, shared: str = "") -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        for key in shared.split():
+            sub.add_argument(key, **_SHARED[key])
+        return sub
+
+    run = command(
+        "run",
+        "hold targets to their contracts",
+        "files --target -k --no-deviations --full --timeout --device --out",
+    )
+    run.add_argument("--strict", action="store_true", help="fail on a stale deviation")
+
+    bench = command("bench", "time targets on verified output", "files --target -k --device --out")
+    bench.add_argument(
+        "--processes",
+        type=positive_integer,
+        default=5,
+        metavar="N",
+        help="how many processes time each target, one after another (default: 5)",
+    )
+    bench.add_argument(
+        "--threads", type=positive_integer, metavar="N", help="use this many cores (default: all)"
+    )
+
+    report = command("report", "merge result files into one report", "--out")
+    report.add_argument(
+        "result_files", nargs="+", type=Path, metavar="RESULT_FILE", help="results or timings"
+    )
+
+    compare = command("compare", "show what changed between two results or two timings")
+    compare.add_argument("old", type=Path, metavar="OLD")
+    compare.add_argument("new", type=Path, metavar="NEW")
+    compare.add_argument(
+        "--threshold",
+        type=positive_number,
+        default=10.0,
+        metavar="PERCENT",
+        help="the least slowdown that can be a regression (default: 10)",
+    )
+
+    probe = command("probe", "make one call on every target", "--target --timeout --device")
+    probe._negative_number_matcher = re.compile(r"-[\d.]|-inf")  # Or -1e9 would read as a flag.
+    for key, text in CASE_FLAGS.items():
+        flag = f"--{key.replace('_', '-')}"
+        probe.add_argument(flag, required=key == "indices", metavar="VALUE", help=text)
+    probe.add_argument("--native", action="store_true", help="never adapt the call")
+
+    port = command("port", "show what changes on the way from one target to another")
+    port.add_argument("source", metavar="FROM_TARGET")
+    port.add_argument("destination", metavar="TO_TARGET")
+    for key in ("files", "-k", "--full", "--timeout", "--device"):
+        port.add_argument(key, **_SHARED[key])
+
+    search = command(
+        "search",
+        "draw calls until one breaks a contract",
+        "--target --no-deviations --timeout --device --out",
+    )
+    search.add_argument("--seed", type=int, default=0, metavar="N", help="(default: 0)")
+    search.add_argument(
+        "--seconds",
+        type=positive_number,
+        metavar="S",
+        help="the time to share among the targets (default: 60, or no limit with --examples)",
+    )
+    search.add_argument(
+        "--examples",
+        type=positive_integer,
+        metavar="N",
+        help="calls for each target; with the seed, it fixes the findings",
+    )
+    search.add_argument(
+        "--deviations",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="your own deviations, to pass over with the shipped ones",
+    )
+
+    command("targets", "list the targets, and how to install the missing ones")
+    command("schema", "print the JSON Schema of case files, for editors")
+    command("include-dir", "print the folder of the C header for your own kernel")
+    return root

@@ -1,0 +1,56 @@
+"""`onehot-suite bench`."""
+
+from argparse import Namespace
+
+from onehot_suite import environment
+from onehot_suite.bench.rounds import Benchmark, status
+from onehot_suite.cli import summary, terminal
+from onehot_suite.errors import InputError, Status
+from onehot_suite.loading.contracts import shipped
+from onehot_suite.loading.corpus import load, shipped_deviations
+from onehot_suite.loading.selection import select
+from onehot_suite.report import timing_tables
+from onehot_suite.report.reading import Runs
+from onehot_suite.report.writing import write_report
+from onehot_suite.running.targets import resolve
+from onehot_suite.storage import prepare_folder
+from onehot_suite.timings import Timings
+
+
+def main(arguments: Namespace) -> Status:
+    targets = resolve(arguments.target, arguments.device)
+    if not arguments.target:
+        targets = [t for t in targets if t.entry.timed or t.entry.kind == "user"]
+    corpus = load(arguments.files or [shipped("workloads")])
+    workloads = select(corpus.workloads, arguments.k, "workload")
+    cores = len(environment.cores())
+    if (threads := arguments.threads or cores) > cores:
+        raise InputError(f"--threads {threads}: this process may use only {cores} cores")
+    prepare_folder(arguments.out)
+
+    benchmark = Benchmark(workloads, targets, shipped_deviations() + corpus.deviations, threads)
+    with terminal.progress() as progress:
+        timings = benchmark.run(arguments.processes, progress)
+    timings.save(arguments.out / "timings.json")
+    page = write_report(Runs.of([timings]), arguments.out)
+
+    _say_timings(timings)
+    summary.say_target_faults(timings)
+    summary.say_ending(
+        timings, page, arguments.out / "timings.json", all_targets=not arguments.target
+    )
+    return status(timings)
+
+
+def _say_timings(timings: Timings) -> None:
+    table = timing_tables.timing_table(timings)
+    leading = table[table["role"] == "result"].groupby(["workload", "regime"], sort=False).head(3)
+    columns = ["workload", "output", "target", "median", "GB/s", "of ceiling", "vs peer"]
+    for title, frame, numeric in (
+        ("The fastest three on each workload", timing_tables.readable(leading)[columns], 4),
+        ("Geometric means", timing_tables.readable_means(table), 4),
+        ("Not timed", timing_tables.untimed(timings), 0),
+    ):
+        if len(frame):
+            terminal.say(f"\n{title}", "bold")
+            terminal.table(list(frame.columns), frame.itertuples(index=False), numeric)

@@ -1,0 +1,73 @@
+"""`onehot-suite port`."""
+
+from argparse import Namespace
+
+from onehot_suite.cli import summary, terminal
+from onehot_suite.cli.terminal import indented, say
+from onehot_suite.errors import InputError, Status
+from onehot_suite.loading.corpus import load_cases
+from onehot_suite.loading.selection import select
+from onehot_suite.model.case import Case
+from onehot_suite.report.changes import Change, changes
+from onehot_suite.report.remedies import remedies
+from onehot_suite.results import Results
+from onehot_suite.running.run import run, status
+from onehot_suite.running.target_run import CORE, Options
+from onehot_suite.running.targets import HeldTarget, resolve
+from onehot_suite.text import counted
+
+_EXAMPLES = 3
+
+
+def main(arguments: Namespace) -> Status:
+    targets = resolve([arguments.source, arguments.destination], arguments.device)
+    source, destination = targets[0], targets[-1]
+    corpus = load_cases(arguments.files)
+    cases = select(corpus.cases, arguments.k)
+    if not (arguments.files or arguments.k):  # An engine's pipelines are no part of a model.
+        whole = arguments.full or not any(target.entry.slow for target in targets)
+        cases = [c for c in cases if isinstance(c, Case) and (whole or CORE in c.tags)]
+    options = Options(corpus.deviations, timeout=arguments.timeout, needs_a_pass=False)
+    with terminal.progress() as progress:
+        results = run(corpus, cases, targets, options, progress)
+
+    summary.say_target_faults(results)
+    if status(results) in (Status.INTERRUPTED, Status.COULD_NOT_START):
+        return status(results)
+    compared = sum(r.target == source.name and r.outcome is not None for r in results.results)
+    if not compared:
+        raise InputError(f"{source.name} can make none of these calls: {results.results[0].detail}")
+
+    groups = changes(results, source.name, destination.name)
+    changed = sum(map(len, groups))
+    say(f"{source.name} -> {destination.name}: {changed} of {counted(compared, 'case')} change.")
+    for group in groups:
+        _say_group(group, results, source.name, every=bool(arguments.files))
+    _say_advice(groups, source, destination)
+    incidents = any(target.incidents for target in results.targets.values())
+    return Status.UNEXPECTED if groups or incidents else Status.OK
+
+
+def _say_group(group: list[Change], results: Results, source: str, *, every: bool) -> None:
+    first = group[0]
+    say(
+        f"\n{'SILENT' if first.silent else 'LOUD':<6}  {first.kind}",
+        "bold red" if first.silent else "bold",
+    )
+    shown = group[: 20 if every else _EXAMPLES]
+    for change in shown:
+        say(indented(f"{change.sentence} ({source}: {change.before})"))
+        say(indented(f"  {change.case}: {results.cases[change.case].call}"), "dim")
+    if len(group) > len(shown):
+        say(indented(f"and {len(group) - len(shown)} more"))
+
+
+def _say_advice(groups: list[list[Change]], source: HeldTarget, destination: HeldTarget) -> None:
+    defaults = [target.contract.signature.default_dtype for target in (source, destination)]
+    if defaults[0] != defaults[1]:
+        old, new = (name.replace("index", "that of the indices") for name in defaults)
+        say(f"\nNot counted above: the default output type goes from {old} to {new}.")
+    if before := {change.before for group in groups for change in group if change.negative}:
+        exported_from = destination.entry.plain if destination.entry.kind == "export" else None
+        for remedy in remedies(before, exported_from):
+            say(f"\n{remedy.aim}\n{indented(remedy.code)}")

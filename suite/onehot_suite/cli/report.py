@@ -1,0 +1,14 @@
+"""`onehot-suite report`."""
+
+from argparse import Namespace
+
+from onehot_suite.cli.terminal import say
+from onehot_suite.errors import Status
+from onehot_suite.report.reading import Runs, read
+from onehot_suite.report.writing import write_report
+
+
+def main(arguments: Namespace) -> Status:
+    runs = Runs.of([read(path) for path in dict.fromkeys(arguments.result_files)])
+    say(f"Report: {write_report(runs, arguments.out)}")
+    return Status.OK

@@ -1,0 +1,39 @@
+"""`onehot-suite run`."""
+
+from argparse import Namespace
+
+from onehot_suite.cli import summary, terminal
+from onehot_suite.errors import Status
+from onehot_suite.loading.corpus import load_cases
+from onehot_suite.loading.selection import select
+from onehot_suite.report.reading import Runs
+from onehot_suite.report.writing import write_report
+from onehot_suite.running.run import run, status
+from onehot_suite.running.target_run import Options
+from onehot_suite.running.targets import resolve
+from onehot_suite.storage import prepare_folder
+
+
+def main(arguments: Namespace) -> Status:
+    targets = resolve(arguments.target, arguments.device)
+    corpus = load_cases(arguments.files)
+    cases = select(corpus.cases, arguments.k)
+    prepare_folder(arguments.out)
+    options = Options(
+        deviations=corpus.deviations,
+        excuse=not arguments.no_deviations,
+        timeout=arguments.timeout,
+        core_only_if_slow=not (arguments.full or arguments.files or arguments.k),
+    )
+    with terminal.progress() as progress:
+        results = run(corpus, cases, targets, options, progress)
+    data = arguments.out / "results.json"
+    results.save(data)
+    page = write_report(Runs.of([results]), arguments.out)
+
+    summary.say_failures(results)
+    summary.say_stale(results)
+    summary.say_target_faults(results)
+    summary.say_tally(results)
+    summary.say_ending(results, page, data, all_targets=not arguments.target)
+    return status(results, strict=arguments.strict)

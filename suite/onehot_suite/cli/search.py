@@ -1,0 +1,73 @@
+"""`onehot-suite search`."""
+
+import itertools
+import math
+import tempfile
+import time
+from argparse import Namespace
+from pathlib import Path
+
+from hypothesis.configuration import set_hypothesis_home_dir
+
+from onehot_suite.cli.terminal import indented, say
+from onehot_suite.describing import describe_call
+from onehot_suite.errors import Status
+from onehot_suite.loading.corpus import load, shipped_deviations
+from onehot_suite.running.targets import HeldTarget, resolve
+from onehot_suite.running.worker import CouldNotStart
+from onehot_suite.search.drawing import as_case, stream
+from onehot_suite.search.searching import Search
+from onehot_suite.search.writing import write_finding
+from onehot_suite.storage import prepare_folder
+from onehot_suite.text import counted
+
+_DEFAULT_SECONDS = 60
+
+
+def main(arguments: Namespace) -> Status:
+    targets = resolve(arguments.target, arguments.device)
+    deviations = shipped_deviations() + load(arguments.deviations).deviations
+    prepare_folder(arguments.out)
+    seconds = arguments.seconds or (math.inf if arguments.examples else _DEFAULT_SECONDS)
+    end, worst = time.monotonic() + seconds, Status.OK
+    with tempfile.TemporaryDirectory() as scratch:
+        set_hypothesis_home_dir(scratch)
+        for number, target in enumerate(targets):
+            search = Search(
+                target, [] if arguments.no_deviations else deviations, arguments.timeout
+            )
+            calls = itertools.islice(stream(arguments.seed), arguments.examples)
+            try:
+                search.run(calls, (end - time.monotonic()) / (len(targets) - number))
+            except CouldNotStart as error:
+                say(f"ERROR  {target.name} could not start", "bold red", stderr=True)
+                say(indented(str(error)), stderr=True)
+                worst = Status.COULD_NOT_START
+                continue
+            except KeyboardInterrupt:
+                _report(search, target, arguments.out)
+                raise
+            worst = max(worst, _report(search, target, arguments.out))
+    return worst
+
+
+def _report(search: Search, target: HeldTarget, folder: Path) -> Status:
+    for number, finding in enumerate(search.findings, 1):
+        path = write_finding(finding, target, number, folder)
+        lines = (
+            describe_call(as_case(finding.fields)),
+            finding.result.detail,
+            f"case:   {path}",
+            f"script: {path.with_suffix('.py')}",
+        )
+        say(f"FOUND  {target.name}  {finding.result.symptom}", "bold red")
+        say(indented("\n".join(lines)) + "\n")
+    incidents = search.incidents
+    if not (search.passed or search.findings):
+        incidents = [*incidents, "it passed no call: testing nothing is never green"]
+    for incident in incidents:
+        say(f"INCIDENT  {target.name}", "bold red")
+        say(indented(incident) + "\n")
+    found = counted(len(search.findings), "finding")
+    say(f"{target.name}: {found} in {counted(search.examples, 'example')}")
+    return Status.UNEXPECTED if search.findings or incidents else Status.OK

@@ -1,0 +1,73 @@
+"""What a run prints when it ends."""
+
+from collections import Counter, defaultdict
+from pathlib import Path
+
+from onehot_suite.cli.terminal import indented, say, say_not_installed, table
+from onehot_suite.describing import explain_result, rerun_command
+from onehot_suite.results import Result, Results
+from onehot_suite.text import counted
+from onehot_suite.timings import Timings
+
+_FAILURES_SHOWN = 10
+_COLUMNS = ("pass", "known", "fail", "crash", "timeout", "unsupported", "undefined")
+
+
+def say_failures(results: Results) -> None:
+    failures: dict[str, list[Result]] = defaultdict(list)
+    for result in results.results:
+        if result.unexpected:
+            failures[result.target].append(result)
+    for target, failed in failures.items():
+        for result in failed[:_FAILURES_SHOWN]:
+            say(f"{result.verdict.upper():<4}  {target}  {result.case}", "bold red")
+            say(indented(explain_result(result, results)) + "\n")
+        if len(failed) > _FAILURES_SHOWN:
+            say(f"... and {len(failed) - _FAILURES_SHOWN} more on {target}, in the report.\n")
+
+
+def say_stale(results: Results) -> None:
+    stale: dict[tuple[str, str], list[Result]] = defaultdict(list)
+    for result in results.results:
+        for deviation in result.stale:
+            stale[result.target, deviation].append(result)
+    for (target, deviation), its in stale.items():
+        say(f"STALE  {target}  {deviation}", "yellow")
+        say(indented(f"applies to {counted(len(its), 'case')} where it no longer shows"))
+        say(indented(f"rerun: {rerun_command(its[0], results)}") + "\n")
+
+
+def say_target_faults(results: Results | Timings) -> None:
+    for name, target in results.targets.items():
+        if target.start_error:
+            say(f"ERROR  {name} could not start", "bold red", stderr=True)
+            say(indented(target.start_error) + "\n", stderr=True)
+        for incident in target.incidents:
+            say(f"INCIDENT  {name}", "bold red")
+            say(indented(incident) + "\n")
+
+
+def say_ending(file: Results | Timings, page: Path, data: Path, *, all_targets: bool) -> None:
+    if all_targets:
+        say_not_installed(file.not_installed)
+    if not file.complete:
+        say("\nInterrupted. What was finished is kept, marked incomplete.", "yellow")
+    say(f"\nReport: {page}\nData:   {data}")
+
+
+def say_tally(results: Results) -> None:
+    tally = results.tally()
+    total = sum(tally.values(), Counter[str]())
+    columns = [c for c in _COLUMNS if total[c] or c not in ("crash", "timeout")]
+    table(
+        ("target", "version", *columns, "not run"),
+        (
+            (name, target.version, *(tally[name][c] or "" for c in columns), target.not_run or "")
+            for name, target in results.targets.items()
+        ),
+        numeric=len(columns) + 1,
+    )
+    for name, target in results.targets.items():
+        if target.never_sent:
+            say(f"\nUnder the contract {target.contract}, {name} was never sent:")
+            say("\n".join(f"  {feature}" for feature in target.never_sent))

@@ -1,0 +1,66 @@
+"""Output for a person: plain lines, tables and progress. Nothing here reads text as markup."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from rich import box
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeElapsedColumn
+from rich.progress import Progress as RichProgress
+from rich.table import Table
+from rich.text import Text
+
+from onehot_suite.running.run import Progress
+from onehot_suite.text import printable
+
+_UNWRAPPED = 1000
+
+
+def _console(*, stderr: bool = False) -> Console:
+    console = Console(stderr=stderr, highlight=False, markup=False, emoji=False)
+    return console if console.is_terminal else Console(stderr=stderr, width=_UNWRAPPED)
+
+
+def say(text: str = "", style: str = "", *, stderr: bool = False) -> None:
+    console = _console(stderr=stderr)
+    encodable = printable(text).encode(console.encoding, "backslashreplace")
+    console.print(Text(encodable.decode(console.encoding), style), soft_wrap=True)
+
+
+def indented(text: str) -> str:
+    return "\n".join(f"      {line}" for line in text.splitlines())
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]], numeric: int = 0) -> None:
+    """The last `numeric` columns are set to the right."""
+    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for number, heading in enumerate(headings):
+        right = number >= len(headings) - numeric
+        grid.add_column(Text(heading), justify="right" if right else "left", overflow="fold")
+    for row in rows:
+        grid.add_row(*(Text(printable(str(cell))) for cell in row))
+    _console().print(grid)
+
+
+def say_not_installed(commands: Mapping[str, str]) -> None:
+    if commands:
+        say("\nNot installed. To add them, run in a checkout of onehot-suite:")
+        for command in dict.fromkeys(commands.values()):
+            names = ", ".join(name for name in commands if commands[name] == command)
+            say(f"  {command:<34} # {names}")
+
+
+@contextmanager
+def progress() -> Iterator[Progress]:
+    """Bars on a terminal, and nothing in a log."""
+    console = _console(stderr=True)
+    name = TextColumn("{task.description}", markup=False)
+    columns = (name, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    bars = RichProgress(*columns, console=console, transient=True, disable=not console.is_terminal)
+
+    def start(label: str, total: int) -> Callable[[], None]:
+        task = bars.add_task(printable(label), total=total)
+        return lambda: bars.advance(task)
+
+    with bars:
+        yield start

@@ -1,0 +1,1 @@
+"""Tables, pages and comparisons, made from result files and nothing else."""

@@ -1,0 +1,98 @@
+"""What changes on the way from one target to another."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from onehot_suite.report.answers import answer_key, answers, by_case, case_record
+from onehot_suite.results import Outcome, Result, Results, Row
+
+
+@dataclass(frozen=True)
+class Change:
+    case: str
+    kind: str
+    """The change in general words, shared by all of its sort."""
+    sentence: str
+    before: str
+    silent: bool
+    """The second target returns a value, so nothing will draw attention to the change."""
+    negative: bool
+    """It is about what a negative index means."""
+
+
+def changes(results: Results, source: str, destination: str) -> list[list[Change]]:
+    """Grouped by kind: silent ones first, and of those first a label that becomes a class."""
+    groups: dict[str, list[Change]] = defaultdict(list)
+    for case, its in by_case(results).items():
+        pair = {r.target: r for r in its if r.target in (source, destination)}
+        before, after = pair.get(source), pair.get(destination)
+        if not (before and after and before.outcome):
+            continue
+        if after.outcome is None or answer_key(before) != answer_key(after):
+            change = _describe(before, after, case_record(results, case).has_negative_index)
+            if change:
+                groups[change.kind].append(change)
+
+    def rank(group: list[Change]) -> tuple[bool, bool, bool]:
+        return not group[0].silent, "becomes a class" not in group[0].kind, not group[0].negative
+
+    return sorted(groups.values(), key=rank)
+
+
+def _describe(before: Result, after: Result, has_negative: bool) -> Change | None:
+    old, new, case = before.outcome, after.outcome, before.case
+    assert old is not None
+    if new is None:
+        kind = f"the call cannot be made: {after.detail}"
+        return (
+            Change(case, kind, kind, old.behaviour, False, False) if old.kind == "value" else None
+        )
+
+    if new.kind != "value":
+        verb = {"error": "raises", "crash": "crashes", "timeout": "hangs"}[new.kind]
+        row = next((row for row in old.rows if _is_negative(row)), None)
+        about_range = after.verdict == "pass"
+        subject = "the call" if not (about_range and old.rows) else _subject(row or old.rows[0])
+        kind = f"{subject} {verb}, where it gave {_general(old)}"
+        negative = about_range and has_negative and row is not None
+        return Change(case, kind, f"{verb} {new.headline}", old.behaviour, False, negative)
+
+    old_fates = {repr(row.index): row.fate for row in old.rows}
+    moved = [row for row in new.rows if old_fates.get(repr(row.index), old.kind) != row.fate]
+    if (
+        moved
+        and (old.kind != "value" or old.shape == new.shape)
+        and before.verdict != "unsupported"
+    ):
+        row = min(moved, key=lambda row: (not row.hot, not _is_negative(row)))
+        was = old_fates.get(repr(row.index), old.kind)
+        kind = (
+            f"{_subject(row)} becomes {_general_fate(row.fate)}, where it gave {_general_fate(was)}"
+        )
+        sentence = f"label {row.index} becomes {row.fate}"
+        return Change(case, kind, sentence, was, True, _is_negative(row))
+
+    words = {answer.targets[0]: answer.behaviour for answer in answers([before, after])}
+    kind = f"the call gives a value, where it gave {_general(old)}"
+    kind = "the call gives another value" if old.kind == "value" else kind
+    return Change(case, kind, f"gives {words[after.target]}", words[before.target], True, False)
+
+
+def _is_negative(row: Row) -> bool:
+    return not isinstance(row.index, str) and row.index <= -1
+
+
+def _subject(row: Row) -> str:
+    if isinstance(row.index, str) or row.index != int(row.index):
+        return "a label that is no whole number"
+    return "a negative label" if _is_negative(row) else "a label past the depth"
+
+
+def _general(outcome: Outcome) -> str:
+    return {"value": "a value", "error": "an error"}.get(outcome.kind, f"a {outcome.kind}")
+
+
+def _general_fate(fate: str) -> str:
+    general = {"error": "an error", "all off": "an all-off row", "crash": "a crash"}
+    return general.get(fate) or re.sub(r"^class.*", "a class", fate)

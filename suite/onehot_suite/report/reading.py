@@ -1,0 +1,98 @@
+"""Reads result files, and merges those of several CI jobs or machines."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from onehot_suite.environment import HARDWARE
+from onehot_suite.results import Results, TargetRecord
+from onehot_suite.storage import read_json
+from onehot_suite.timings import Timings
+
+
+def read(path: Path) -> Results | Timings:
+    data = read_json(path)
+    return (Timings if "timings" in data else Results).parse(data, path)
+
+
+def machine(environment: dict[str, Any]) -> str:
+    system, architecture, cpu, cores, memory = (environment.get(key, "?") for key in HARDWARE)
+    return f"{cpu}, {cores} cores, {memory} GiB, {system} {architecture}"
+
+
+@dataclass
+class Runs:
+    """Verdicts merge into one matrix. Timings never do: each run is ranked on its own."""
+
+    results: Results = field(
+        default_factory=lambda: Results(format=1, environment={}, targets={}, results=[])
+    )
+    environments: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """Where each target ran."""
+    timings: list[Timings] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, files: Sequence[Results | Timings]) -> "Runs":
+        runs = cls()
+        for file in files:
+            if isinstance(file, Timings):
+                runs.timings.append(file)
+            else:
+                runs._merge(file)
+        return runs
+
+    def _merge(self, file: Results) -> None:
+        merged = self.results
+        case_names = {name: self._case_name(name, file) for name in file.cases}
+        merged.cases |= {case_names[name]: case for name, case in file.cases.items()}
+        merged.deviations |= file.deviations
+        merged.complete &= file.complete
+        for name, record in file.targets.items():
+            its = [
+                result.model_copy(update={"case": case_names.get(result.case, result.case)})
+                for result in file.results
+                if result.target == name
+            ]
+            column = self._column(name, record, file.environment, {r.case for r in its})
+            merged.results += [result.model_copy(update={"target": column}) for result in its]
+            self.environments[column] = file.environment
+            earlier = merged.targets.get(column)
+            merged.targets[column] = record.model_copy(deep=True)
+            if earlier:
+                merged.targets[column].incidents += earlier.incidents
+                merged.targets[column].start_error = record.start_error or earlier.start_error
+        missing = merged.not_installed | file.not_installed
+        merged.not_installed = {k: v for k, v in missing.items() if k not in merged.targets}
+
+    def _case_name(self, name: str, file: Results) -> str:
+        """Two calls under one id keep a row each."""
+        candidate, number = name, 1
+        while self.results.cases.get(candidate, file.cases[name]).call != file.cases[name].call:
+            number += 1
+            candidate = numbered(name, number)
+        return candidate
+
+    def _column(
+        self, name: str, record: TargetRecord, environment: dict[str, Any], cases: set[str]
+    ) -> str:
+        """Shards of one run share a column. Another version, machine or rerun gets its own."""
+        column, number = name, 1
+        while earlier := self.results.targets.get(column):
+            same = _identity(earlier, self.environments[column]) == _identity(record, environment)
+            if same and not any(
+                r.target == column and r.case in cases for r in self.results.results
+            ):
+                break
+            number += 1
+            column = numbered(name, number)
+        return column
+
+
+def numbered(name: str, number: int) -> str:
+    return f"{name} #{number}"
+
+
+def _identity(record: TargetRecord, environment: dict[str, Any]) -> str:
+    return json.dumps([record.version, record.contract, record.device, machine(environment)])

@@ -1,0 +1,118 @@
+"""Writes a report: one HTML page, Markdown for a CI summary, and CSV tables."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import pandas as pd
+
+from onehot_suite.report import tables, timing_tables
+from onehot_suite.report.matrix_data import matrix_json
+from onehot_suite.report.reading import Runs, machine
+from onehot_suite.storage import write_text
+from onehot_suite.text import printable
+from onehot_suite.timings import Timings
+
+
+@dataclass(frozen=True)
+class TimingSection:
+    """One benchmark run, as the templates show it."""
+
+    timings: Timings
+    table: pd.DataFrame
+    charts: dict[str, str]
+
+    @classmethod
+    def of(cls, timings: Timings) -> "TimingSection":
+        from onehot_suite.report import charts  # matplotlib takes a second to import.
+
+        table = timing_tables.timing_table(timings)
+        drawn = {
+            f"{name}-{regime}": draw(timings, table, regime)
+            for name, draw in (("ceiling", charts.ceiling_chart), ("sweep", charts.sweep_chart))
+            for regime in ("fresh", "reused", "device")
+        }
+        inked = {
+            name: svg.replace(charts.INK, "currentColor") for name, svg in drawn.items() if svg
+        }
+        return cls(timings, table, inked)
+
+
+def write_report(runs: Runs, folder: Path) -> Path:
+    results = runs.results
+    sections = [TimingSection.of(timings) for timings in runs.timings]
+    frames = {
+        "verdicts": tables.verdicts(runs),
+        "matrix": tables.matrix(results),
+        "questions": tables.questions(results),
+        "differences": tables.differences(results),
+        "modes": tables.modes(results),
+        "faults": tables.faults(results),
+        "failures": tables.failures(results),
+    }
+    for name, frame in frames.items() if results.targets else ():
+        write_text(folder / f"{name}.csv", _csv(frame))
+    for number, section in enumerate(sections, 1):
+        suffix = f"-{number}" if number > 1 else ""
+        write_text(folder / f"timings{suffix}.csv", _csv(section.table))
+        for name, svg in section.charts.items():
+            write_text(folder / f"{name}{suffix}.svg", _on_white(svg))
+
+    environments = [*runs.environments.values(), *(timings.environment for timings in runs.timings)]
+    context = frames | {
+        "results": results,
+        "gaps": tables.gaps(runs),
+        "sections": sections,
+        "machines": list(dict.fromkeys(map(machine, environments))),
+        "dates": sorted({str(each["date"])[:10] for each in environments if "date" in each}),
+        "matrix_json": matrix_json(results),
+        "machine": machine,
+        "timing": timing_tables,
+    }
+    for name in ("report.md", "index.html"):
+        write_text(folder / name, _templates().get_template(f"{name}.jinja").render(context))
+    return folder / "index.html"
+
+
+def _templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("onehot_suite.report"),
+        autoescape=jinja2.select_autoescape(["html.jinja"]),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters |= {"text": _markdown_text, "table": _markdown_table}
+    return templates
+
+
+def _markdown_text(value: Any) -> str:
+    one_line = printable(" ".join(str(value).split()))
+    # An underscore within a word, and a bracket that opens no link, are plain text already.
+    marks = r"[\\`*|~$#!@]|(?<![^\W_])_|_(?![^\W_])|\](?=[(:\[])|:(?=//)|(?<=www)\."
+    escaped = re.sub(marks, r"\\\g<0>", one_line)
+    return escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def _markdown_table(frame: pd.DataFrame) -> str:
+    rows: list[Any] = [frame.columns, *frame.itertuples(index=False)]
+    lines = ["| " + " | ".join(map(_markdown_text, row)) + " |" for row in rows]
+    return "\n".join([lines[0], "|" + " --- |" * len(frame.columns), *lines[1:]])
+
+
+def _csv(frame: pd.DataFrame) -> str:
+    def inert(cell: Any) -> Any:
+        """A spreadsheet would run text that starts like a formula."""
+        return (
+            f"'{cell}" if isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell) else cell
+        )
+
+    safe = frame.map(inert).rename(columns=inert)
+    return safe.to_csv(index=False, float_format="%.4g", lineterminator="\n")
+
+
+def _on_white(svg: str) -> str:
+    return svg.replace("<svg", '<svg style="color: #1b1f24; background: #fff"', 1)
