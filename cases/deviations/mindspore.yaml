@@ -42,9 +42,10 @@ deviations:
     seen_in: {mindspore-dataset: 2.10.0}
     when:
       - index_dtype: [int8, int16, int32, int64]
-        has: [negative-index]
-        lacks: [index-before-output, index-past-depth, unit-dimension]
+        has: [index-marks-another-row]
+        lacks: [index-before-output, index-past-depth]
         rank: {max: 1}
+        depth: {min: 2}
     shows: [extra-hot]
     case: range/minus-one
   - id: mindspore-dataset/unit-dimensions-are-dropped
@@ -52,8 +53,19 @@ deviations:
     reason: The transform squeezes its input and its output.
     seen_in: {mindspore-dataset: 2.10.0}
     when:
-      - {rank: {min: 1}, size: {min: 1, max: 1}, expects: [value]}
-      - {depth: {min: 1, max: 1}, expects: [value]}
-      - {has: [unit-dimension], expects: [value]}
+      - &returns
+        index_dtype: [int8, int16, int32, int64, uint8, uint16, uint32, uint64]
+        expects: [value, undefined]
+        lacks: [empty]
+        has: [unit-dimension, vector]
+      - {<<: *returns, has: [vector], depth: {min: 1, max: 1}}
+      - {<<: *returns, has: [], rank: {min: 1}, size: {min: 1, max: 1}}
     shows: [wrong-shape]
-    case: pipeline/last-batch-of-one[batch-first]
+    case: shape/one-index
+  - id: mindspore-dataset/smoothing-loses-all-labels-but-the-last
+    title: With label smoothing, every label of a batch but the last loses its class
+    reason: Only the last row gets the on value. Without smoothing, or on single labels, it is right.
+    seen_in: {mindspore-dataset: 2.10.0}
+    when: [{dtype: [float64], size: {min: 2}, expects: [value]}]  # Only smoothing gives float64.
+    shows: [missing-hot]
+    case: pipeline/label-smoothing[batched]

@@ -5,7 +5,11 @@ deviations:
     seen_in:
       {tensorflow: 2.22.0, tensorflow-xla: 2.22.0, tflite: 2.22.0, tensorflow-onnx: 2.22.0, keras: 3.16.0}
     when:
-      - {has: [depth-valid-in-32-bits], lacks: [illegal-axis], expects: [error]}
+      - {has: [depth-valid-in-32-bits], lacks: [illegal-axis, depth-zero-in-32-bits], expects: [error]}
+      - target: [tensorflow, tensorflow-xla, keras]  # The other two refuse a depth of 0.
+        has: [depth-zero-in-32-bits]
+        lacks: [illegal-axis]
+        expects: [error]
     shows: [accepted]
     case: depth/absurd-and-3-in-32-bits
   - id: tensorflow-xla/classes-counted-in-the-index-type

@@ -27,7 +27,9 @@ deviations:
     title: A model that infers the depth exports, and then cannot run
     reason: num_classes=-1 is written into the model as the depth.
     seen_in: {torch-onnx-legacy: 2.13.0}
-    when: [{index_dtype: [int64], has: [inferred-depth], lacks: [empty]}]
+    when: &inferred
+      - {index_dtype: [int64], has: [inferred-depth], expects: [value]}
+      - {index_dtype: [int64], has: [inferred-depth, negative-index], some_index: {min: 0}}
     shows: [error]
     message: must be non-negative
     case: inferred/largest-plus-one
@@ -44,6 +46,26 @@ deviations:
     title: An index out of range gives an all-off row, where torch raises
     reason: The export compares with a range of the depth, and the checks do not reach the model.
     seen_in: {torch-onnx: 2.13.0}
-    when: *out-of-range
+    when:
+      - {index_dtype: [int64], has: [negative-index], depth: {min: 0}, lacks: [depth-past-32-bits]}
+      - {index_dtype: [int64], has: [index-past-depth], depth: {min: 0}, lacks: [depth-past-32-bits]}
+      - {index_dtype: [int64], depth: {min: 0, max: 0}}
     shows: [accepted]
     case: ignore-label/minus-100-of-150
+  - id: torch-onnx/inferred-depth-does-not-export
+    title: A model that infers the depth cannot be exported
+    reason: torch.export cannot trace an output shape that depends on the data in this way.
+    seen_in: {torch-onnx: 2.13.0}
+    when: *inferred
+    shows: [error]
+    message: Failed to export the model with torch.export
+    case: inferred/largest-plus-one
+
+  - id: torch-compile/inferred-depth-is-not-compiled
+    title: A call that infers the depth is not compiled
+    reason: Dynamo breaks the graph and runs the call eagerly, which under fullgraph is an error.
+    seen_in: {torch-compile: 2.13.0}
+    when: *inferred
+    shows: [error]
+    message: data-dependent output shape
+    case: inferred/largest-plus-one

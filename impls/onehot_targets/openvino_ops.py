@@ -15,7 +15,9 @@ def _bfloat16(array: Array) -> Any:
     """A tensor of a bfloat16 array, whose type the Python API does not know; None for any other."""
     if array.dtype != ml_dtypes.bfloat16:
         return None
-    return openvino.Tensor(array.copy().view(np.uint16), list(array.shape), openvino.Type.bf16)
+    tensor = openvino.Tensor(openvino.Type.bf16, list(array.shape))
+    tensor.data.view(np.uint16)[...] = array.view(np.uint16)
+    return tensor
 
 
 class OpenVino(Target):

@@ -1,6 +1,7 @@
 """Boils an output down to what travels back from the worker."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,7 +19,8 @@ _CHUNK = 2**20
 
 
 def observe_error(refusal: Refusal) -> Outcome:
-    message = str(refusal).strip()
+    message = re.sub(r"\x1b\[[\d;]*m", "", str(refusal)).strip()  # Some come in colour.
+    message = re.sub(r"(?<![\w.:/])(?:/[\w.+@-]+){2,}/(?=\w)", ".../", message)  # Reports get shared.
     if len(message) > _MAX_MESSAGE:  # Some frameworks put the cause first, and some last.
         message = f"{message[: _MAX_MESSAGE // 2]} [...] {message[-_MAX_MESSAGE // 2 :]}"
     kind = type(refusal.cause).__name__

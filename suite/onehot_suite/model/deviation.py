@@ -38,6 +38,8 @@ class Bounds(Record):
 class Condition(Record):
     """Holds for a call, as it is sent to the target, if every part that is given holds."""
 
+    target: tuple[str, ...] | None = None
+    """Some of those under `seen_in`, where the fault reaches further on them than on the rest."""
     index_dtype: tuple[IndexType, ...] | None = None
     dtype: tuple[OutputType, ...] | None = None
     layout: tuple[Layout, ...] | None = None
@@ -52,8 +54,9 @@ class Condition(Record):
     has: tuple[Trait, ...] = ()
     lacks: tuple[Trait, ...] = ()
 
-    def holds(self, call: Call, layout: Layout, expects: str) -> bool:
+    def holds(self, target: str, call: Call, layout: Layout, expects: str) -> bool:
         among = (
+            (self.target, target),
             (self.index_dtype, call.indices.dtype.name),
             (self.dtype, call.dtype.name),
             (self.layout, layout),

@@ -8,7 +8,7 @@ import ml_dtypes
 import numpy as np
 
 from onehot_suite.model.numbers import is_float
-from onehot_targets.interface import Call
+from onehot_targets.interface import Array, Call
 
 TRAITS: dict[str, Callable[[Call], bool]] = {}
 
@@ -43,6 +43,12 @@ def _in_32_bits(number: int) -> int:
 def _narrowed_indices(call: Call) -> list[int]:
     """What becomes of those indices that int32 cannot hold."""
     return [_in_32_bits(index) for index in whole_indices(call) if _in_32_bits(index) != index]
+
+
+def _offsets(call: Call) -> Array:
+    """Where each index points in a flat output with the classes last, if nothing checks it."""
+    starts = np.arange(call.indices.size, dtype=np.float64) * _depth(call)
+    return starts + call.indices.ravel().astype(np.float64)
 
 
 def _shown_values(call: Call) -> list[Any]:
@@ -98,6 +104,12 @@ def unit_dimension(call: Call) -> bool:
 
 
 @_trait
+def vector(call: Call) -> bool:
+    """At most one dimension of the indices has a size other than 1."""
+    return call.indices.squeeze().ndim <= 1
+
+
+@_trait
 def inferred_depth(call: Call) -> bool:
     """The depth is left to the target."""
     return call.depth is None
@@ -122,6 +134,12 @@ def depth_valid_in_32_bits(call: Call) -> bool:
 
 
 @_trait
+def depth_zero_in_32_bits(call: Call) -> bool:
+    """The depth is a multiple of 2^32, and not 0."""
+    return depth_past_32_bits(call) and _in_32_bits(_depth(call)) == 0
+
+
+@_trait
 def negative_index(call: Call) -> bool:
     """An index is -1 or less."""
     return any(index < 0 for index in whole_indices(call))
@@ -143,8 +161,15 @@ def index_past_depth(call: Call) -> bool:
 @_trait
 def index_before_output(call: Call) -> bool:
     """For some index, row * depth + index is negative."""
-    starts = np.arange(call.indices.size, dtype=np.float64) * _depth(call)
-    return bool((starts + call.indices.ravel().astype(np.float64) < 0).any())
+    return bool((_offsets(call) < 0).any())
+
+
+@_trait
+def index_marks_another_row(call: Call) -> bool:
+    """For some negative index, row * depth + index is an off element in the row of a valid one."""
+    offsets, negative = _offsets(call), call.indices.ravel() < 0
+    strays = np.setdiff1d(offsets[negative & (offsets >= 0)], offsets[~negative])
+    return bool((~negative[(strays // max(_depth(call), 1)).astype(np.int64)]).any())
 
 
 @_trait

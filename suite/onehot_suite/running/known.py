@@ -23,12 +23,12 @@ class KnownBreaches:
     def applying_to(self, trial: Trial) -> list[Deviation]:
         if not self._deviations:
             return []
-        layout = trial.adapted.layout
+        name, layout = self._target.entry.name, trial.adapted.layout
         calls = [(call, oracle.expect(call, trial.contract).kind) for call in trial.calls()]
         return [
             deviation
             for deviation in self._deviations
-            if any(c.holds(call, layout, kind) for c in deviation.when for call, kind in calls)
+            if any(c.holds(name, call, layout, kind) for c in deviation.when for call, kind in calls)
         ]
 
     def kills_worker(self, trial: Trial) -> bool:

@@ -126,7 +126,7 @@ class Search:
 
 
 def _oddities(trial: Trial) -> set[str]:
-    call, oddities = trial.adapted.sent, traits_of(trial.adapted.sent)
+    call, oddities = trial.adapted.sent, traits_of(trial.adapted.sent) - {"vector"}
     if trial.adapted.layout != "dense":
         oddities.add(trial.adapted.layout)
     if call.dtype.name not in (trial.contract.signature.default_dtype, call.indices.dtype.name):
