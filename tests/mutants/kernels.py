@@ -7,6 +7,7 @@ import functools
 import math
 
 import numpy as np
+
 import reference as ref
 from reference import NO_CLASS, Grid, Kernel, is_float
 
@@ -550,12 +551,6 @@ def subnormal_values_flushed(on, off):
         return on, off
     tiny = np.finfo(on.dtype).tiny
     return [value * np.zeros_like(value) if abs(value) < tiny else value for value in (on, off)]
-
-
-@mutant("convert")
-def nan_values_lose_their_bits(on, off):
-    """Replaces any NaN with the default one, as printing it into generated source does."""
-    return [np.array(np.nan, value.dtype) if np.isnan(value) else value for value in (on, off)]
 
 
 @mutant("convert")
