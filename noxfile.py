@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -13,6 +14,7 @@ ROOT = Path(__file__).parent
 SHARED = ROOT / ".nox" / "shared"
 CORE_TARGETS = ("numpy", "cpp", "opencl", "torch", "tensorflow", "jax")
 CORE_EXTRAS = ("opencl", "torch", "tensorflow", "jax")
+EVERYTHING = (*CORE_EXTRAS, "all", "dev")
 TELEMETRY_OFF = {"CI": "true", "ORT_DISABLE_TELEMETRY": "1"}
 
 
@@ -55,17 +57,83 @@ def conformance(session: nox.Session) -> None:
     run(session, "onehot-suite", "run", *targets(*CORE_TARGETS), out, *session.posargs)
 
 
+@nox.session(python=False, name="all-targets")
+def all_targets(session: nox.Session) -> None:
+    """Hold every target to its contract. Add `-- --strict` to fail on a stale deviation."""
+    install(session, *EVERYTHING)
+    run(session, "onehot-suite", "run", "--out=onehot-results/all-targets", *session.posargs)
+
+
+@nox.session(python=False)
+def benchmark(session: nox.Session) -> None:
+    """Time the in-house backends and every peer. Run nothing else meanwhile."""
+    install(session, *EVERYTHING)
+    run(session, "onehot-suite", "bench", "--out=onehot-results/benchmark", *session.posargs)
+
+
+@nox.session(python=False)
+def report(session: nox.Session) -> None:
+    """Make the published report in reports/: every case on every target, and the benchmark."""
+    install(session, *EVERYTHING)
+    out = "onehot-results/report"
+    run(session, "onehot-suite", "run", "--strict", "--full", f"--out={out}")
+    run(session, "onehot-suite", "bench", f"--out={out}")
+    files = (f"{out}/results.json", f"{out}/timings.json")
+    run(session, "onehot-suite", "report", *files, "--out=reports")
+
+
+@nox.session(python=False)
+def mutants(session: nox.Session) -> None:
+    """Fail if the shipped cases let a wrong kernel through, or reject a right one."""
+    install(session, "opencl")
+    run(session, "python", "tests/mutants/score.py")
+
+
+@nox.session(python=False)
+def catalogue(session: nox.Session) -> None:
+    """Confirm every deviation with a script that needs nothing of the suite."""
+    install(session, *EVERYTHING)
+    run(session, "pytest", "-m", "catalogue", *session.posargs)
+
+
+@nox.session(python=False)
+def packaging(session: nox.Session) -> None:
+    """Install from a wheel, the sdist and git, and run the shipped cases."""
+    install(session, "dev")
+    run(session, "pytest", "-m", "packaging", "tests/test_installing.py", *session.posargs)
+
+
+@nox.session(reuse_venv=True)
+def sanitize(session: nox.Session) -> None:
+    """Run the C++ tests under AddressSanitizer and UBSan, on each instruction set in turn."""
+    session.install("-c", "constraints.txt", "ml-dtypes", "numpy", "pytest")
+    session.install("--no-deps", "--force-reinstall", "-Ccmake.define.ONEHOT_SANITIZE=ON", ".")
+    compiler = os.environ.get("CXX", "c++")
+    runtimes = [
+        subprocess.check_output([compiler, f"-print-file-name={name}"], text=True).strip()
+        for name in ("libasan.so", "libstdc++.so")
+    ]
+    # Python itself never frees much of what it holds.
+    env = {"LD_PRELOAD": " ".join(runtimes), "ASAN_OPTIONS": "detect_leaks=0"}
+    listing = "from onehot_kernels import _native; print(*_native.isas())"
+    isas = session.run("python", "-c", listing, env=env, silent=True)
+    files = ("tests/kernels/test_cpp_paths.py", "tests/kernels/test_cpp_runtime.py")
+    for isa in str(isas).split():
+        session.log(f"Instruction set: {isa}")
+        session.run("pytest", "-q", "-s", *files, env=env | {"ONEHOT_KERNELS_ISA": isa})
+
+
 @nox.session(python=False)
 def tests(session: nox.Session) -> None:
     """Run the project's own tests."""
-    install(session, *CORE_EXTRAS, "all", "dev")
+    install(session, *EVERYTHING)
     run(session, "pytest", *session.posargs)
 
 
 @nox.session(python=False)
 def lint(session: nox.Session) -> None:
     """Run ruff on all code, and mypy on the source."""
-    install(session, *CORE_EXTRAS, "all", "dev")
+    install(session, "opencl", "dev")
     run(session, "ruff", "check")
     run(session, "ruff", "format", "--check")
     run(session, "mypy")

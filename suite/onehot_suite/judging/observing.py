@@ -20,7 +20,9 @@ _CHUNK = 2**20
 
 def observe_error(refusal: Refusal) -> Outcome:
     message = re.sub(r"\x1b\[[\d;]*m", "", str(refusal)).strip()  # Some come in colour.
-    message = re.sub(r"(?<![\w.:/])(?:/[\w.+@-]+){2,}/(?=\w)", ".../", message)  # Reports get shared.
+    message = re.sub(
+        r"(?<![\w.:/])(?:/[\w.+@-]+){2,}/(?=\w)", ".../", message
+    )  # Reports get shared.
     if len(message) > _MAX_MESSAGE:  # Some frameworks put the cause first, and some last.
         message = f"{message[: _MAX_MESSAGE // 2]} [...] {message[-_MAX_MESSAGE // 2 :]}"
     kind = type(refusal.cause).__name__

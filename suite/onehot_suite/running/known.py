@@ -28,7 +28,9 @@ class KnownBreaches:
         return [
             deviation
             for deviation in self._deviations
-            if any(c.holds(name, call, layout, kind) for c in deviation.when for call, kind in calls)
+            if any(
+                c.holds(name, call, layout, kind) for c in deviation.when for call, kind in calls
+            )
         ]
 
     def kills_worker(self, trial: Trial) -> bool:

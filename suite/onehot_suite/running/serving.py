@@ -11,6 +11,7 @@ from multiprocessing.connection import Connection
 
 import psutil
 
+import onehot_suite.judging.pipeline_trial  # noqa: F401  Now, and not on the first call's clock.
 from onehot_targets.loader import load
 
 _HEADROOM_BYTES = 4 * 2**30

@@ -1,0 +1,106 @@
+"""Kernels that misbehave on depth 7 and are right otherwise, to test the harness."""
+
+import atexit
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+
+from onehot_kernels import one_hot
+
+TRIGGER = 7
+ENVIRONMENT_AT_IMPORT = dict(os.environ)
+damage = []
+
+
+def right(indices, depth, **arguments):
+    return one_hot(indices, depth, backend="numpy", **arguments)
+
+
+def on_trigger(misdeed):
+    def kernel(indices, depth, **arguments):
+        output = right(indices, depth, **arguments)
+        if depth == TRIGGER:
+            misdeed(indices, output)
+        return output
+
+    return kernel
+
+
+@on_trigger
+def aborts(indices, output):
+    print("about to abort", file=sys.stderr)
+    os.abort()
+
+
+@on_trigger
+def exits(indices, output):
+    os._exit(0)
+
+
+@on_trigger
+def hangs(indices, output):
+    child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
+    Path("pids.partial").write_text(f"{os.getpid()} {child.pid}")
+    Path("pids.partial").rename("pids")
+    time.sleep(600)
+
+
+@on_trigger
+def babbles(indices, output):
+    os.write(1, b"\x80\x04\x95 not a pickle\n" * 100_000)
+    os.write(2, b"\xff\x1b[2J")
+
+
+@on_trigger
+def changes_input(indices, output):
+    indices += 1
+
+
+@on_trigger
+def shifts(indices, output):
+    output[...] = np.roll(output, 1, -1)
+
+
+@on_trigger
+def damages_the_exit(indices, output):
+    atexit.register(os.abort)
+
+
+def damages_a_later_call(indices, depth, **arguments):
+    if damage and depth != TRIGGER:
+        os.abort()
+    damage.extend([True] * (depth == TRIGGER))
+    return right(indices, depth, **arguments)
+
+
+def dies_once(indices, depth, **arguments):
+    if depth == TRIGGER and not Path("died").exists():
+        Path("died").touch()
+        os.abort()
+    return right(indices, depth, **arguments)
+
+
+def raises(**arguments):
+    raise RuntimeError("no")
+
+
+def returns_nothing(**arguments):
+    return None
+
+
+def quotes_markup(**arguments):
+    raise RuntimeError("</script><img src=x onerror=alert(1)> | =cmd \x1b]0;title\x07")
+
+
+def needs_telemetry_off(**arguments):
+    assert ENVIRONMENT_AT_IMPORT["CI"] == "true"
+    assert ENVIRONMENT_AT_IMPORT["ORT_DISABLE_TELEMETRY"] == "1"
+    return right(**arguments)
+
+
+def wraps(**arguments):
+    return right(negative="wrap", **arguments)

@@ -1,0 +1,74 @@
+"""Real frameworks, through the command. None is mocked."""
+
+import csv
+
+import pytest
+
+from onehot_suite.loading.corpus import load
+
+
+def targets(*names):
+    return [f"--target={name}" for name in names]
+
+
+def test_mnns_second_case_has_three_right_answers(cli):
+    all_off = ("numpy", "cpp", "opencl", "tensorflow", "jax", "mnn")
+    ran = cli("run", "-k", "mnn/", *targets(*all_off, "torch", "cpp@onnx"))
+    assert {result["verdict"] for result in ran.file["results"]} == {"pass"}
+    outcomes = {t: ran.result("mnn/negative-index", t)["outcome"] for t in ran.file["targets"]}
+    assert [outcomes[name]["values"][2] for name in all_off] == [[0, 0, 0]] * len(all_off)
+    assert outcomes["cpp@onnx"]["values"][2] == [0, 0, 5]
+    assert outcomes["torch"]["type"] == "RuntimeError"
+    assert ran.result("mnn/negative-index", "torch")["adapted"] == ["index_dtype", "values"]
+
+
+def test_jaxs_two_hot_elements_are_a_known_fail(cli):
+    arguments = ("run", "--target", "jax", "-k", "narrow-index/uint8-depth-300")
+    ran = cli(*arguments)
+    [result] = ran.file["results"]
+    assert (ran.status, result["verdict"], result["known"]) == (0, "fail", True)
+    ran = cli(*arguments, "--no-deviations")
+    assert "expected hot at [1], got hot at [1, 257]" in ran.out
+    assert ran.status == 1
+
+
+def test_the_upstream_pipelines_pass_in_their_own_engines(cli):
+    selection = "mindspore-tfrecord or noop-elimination or no-op[take"
+    ran = cli("run", "-k", selection, *targets("tensorflow", "mindspore-dataset"))
+    mindspore = ran.result("pipeline/mindspore-tfrecord", "mindspore-dataset")
+    assert mindspore["verdict"] == "pass"
+    assert [row.index(1) for row in mindspore["outcome"]["values"]] == [3, 0, 9]
+    outcome = ran.result("pipeline/tensorflow-noop-elimination", "tensorflow")["outcome"]
+    assert (outcome["values"], outcome["graph"]) == ([-3, -2, -1, 0, 1, 2], [])
+    assert (
+        "take" in ran.result("pipeline/no-op[take:no-optimize]", "tensorflow")["outcome"]["graph"]
+    )
+
+
+def test_two_export_routes_make_the_ignore_label_class_50(cli):
+    case, routes = "ignore-label/minus-100-of-150", ("torch-onnx-legacy", "tensorflow-onnx")
+    ran = cli("run", "-k", case, *targets(*routes, "torch", "torch-vmap"))
+    for route in routes:
+        result = ran.result(case, route)
+        assert (result["verdict"], result["known"]) == ("fail", True)
+        assert result["outcome"]["rows"] == [{"index": -100, "hot": [50]}]
+    with (ran.folder / "modes.csv").open() as file:
+        changes = {row["target"]: row["change"] for row in csv.DictReader(file)}
+    assert changes["torch-vmap"].endswith("becomes an all-off row, where it gave an error")
+
+
+@pytest.mark.parametrize("place", [0, 2, 4])
+def test_mindspores_corruption_is_blamed_on_its_case_with_no_deviation_to_tell(cli, write, place):
+    cases = [{"id": f"innocent-{n}", "indices": [0, n], "depth": 256} for n in range(4)]
+    cases.insert(place, {"id": "guilty", "indices": [-1], "index_dtype": "int8", "depth": 256})
+    # Under its location the adapter is a user's target, and no shipped deviation applies to it.
+    target = "onehot_targets.mindspore_dataset:MindSporeDataset@mindspore-dataset"
+    verdicts = cli("run", write(*cases), "--target", target).verdicts
+    assert verdicts.pop("guilty") == "crash"
+    assert set(verdicts.values()) == {"pass"}
+
+
+def test_search_finds_jaxs_narrow_index_and_shrinks_it_to_one(cli):
+    ran = cli("search", "--target", "jax", "--no-deviations", "--examples", 150)
+    narrow = [c for c in load([ran.folder]).cases if c.index_type.name in ("int8", "uint8")]
+    assert [(len(case.indices), case.depth > 128) for case in narrow] == [(1, True)]

@@ -1,0 +1,51 @@
+import json
+
+import pytest
+
+from onehot_suite.report.reading import read
+from onehot_suite.report.timing_tables import timing_table
+
+WORKLOADS = [
+    {"id": "fine", "indices": {"random": [0, 5]}, "shape": [64], "depth": 5},
+    {"id": "trigger", "indices": {"random": [0, 7]}, "shape": [64], "depth": 7},
+]
+
+
+def test_a_run_keeps_raw_samples_of_each_regime_and_of_the_ceiling(cli, write):
+    ran = cli("bench", write(workloads=WORKLOADS[:1]), "--target", "cpp", "--processes", 2)
+    saved = json.loads((ran.folder / "timings.json").read_text())
+    assert ran.status == 0
+    assert {(t["target"], t["regime"]) for t in saved["timings"]} == {
+        (target, regime) for target in ("cpp", "ceiling") for regime in ("fresh", "reused")
+    }
+    assert all(len(t["processes"]) == 2 and t["processes"][0]["samples"] for t in saved["timings"])
+    assert saved["workloads"]["fine"]["output_bytes"] == 64 * 5 * 4
+    assert "<svg" in (ran.folder / "index.html").read_text()
+
+
+@pytest.mark.parametrize("kernel", ["shifts", "aborts", "changes_input"])
+def test_a_wrong_output_gets_no_timing(cli, write, fake, kernel):
+    ran = cli("bench", write(workloads=WORKLOADS), "--target", fake(kernel), "--processes", 1)
+    timings = read(ran.folder / "timings.json")
+    assert [t.workload for t in timings.timings if t.target == fake(kernel)] == ["fine"]
+    assert [(u.workload, u.wrong) for u in timings.untimed] == [("trigger", True)]
+    assert ran.status == 1
+
+
+def test_ratios_are_to_the_ceiling_and_to_the_fastest_peer(timings):
+    file = timings(
+        {
+            ("ceiling", "fresh"): [4],
+            ("ceiling", "reused"): [1],
+            ("cpp", "fresh"): [5],
+            ("cpp", "reused"): [2],
+            ("numpy", "fresh"): [6],
+            ("torch", "fresh"): [20],
+            ("torch", "reused"): [12],
+            ("jax", "fresh"): [9, 10, 50],
+        }
+    )
+    rows = timing_table(read(file)).set_index(["target", "regime"]).loc["cpp"]
+    assert rows["share_of_ceiling"].to_dict() == {"fresh": 0.8, "reused": 0.5}
+    assert rows["times_fastest_peer"].to_dict() == {"fresh": 2, "reused": 5}
+    assert set(rows["fastest_peer"]) == {"jax"}

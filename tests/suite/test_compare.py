@@ -1,0 +1,92 @@
+import pytest
+
+CPP, CEILING = ("cpp", "fresh"), ("ceiling", "fresh")
+STEADY = [1.0, 1.02, 0.99]
+SLOWER = [1.3, 1.32, 1.29]
+
+
+@pytest.mark.parametrize(
+    ("new", "summary", "status"),
+    [
+        (SLOWER, "1 regression", 1),
+        ([1.05, 1.06, 1.07], "1 unchanged", 0),
+        ([0.7, 0.71, 0.72], "1 improvement", 0),
+        ([0.9, 1.3, 1.9], "1 inconclusive", 0),
+        ([1.3], "1 inconclusive", 0),
+    ],
+)
+def test_a_regression_is_both_large_and_beyond_the_spread(cli, timings, new, summary, status):
+    ran = cli("compare", timings({CPP: STEADY}), timings({CPP: new}))
+    assert summary in ran.out
+    assert ran.status == status
+
+
+def test_the_threshold_can_be_raised(cli, timings):
+    files = timings({CPP: STEADY}), timings({CPP: SLOWER})
+    assert cli("compare", *files, "--threshold", 50).status == 0
+
+
+def test_a_machine_that_slowed_down_as_a_whole_is_no_regression(cli, timings):
+    old, new = timings({CPP: STEADY, CEILING: STEADY}), timings({CPP: SLOWER, CEILING: SLOWER})
+    assert "1 inconclusive" in cli("compare", old, new).out
+
+
+@pytest.mark.parametrize(
+    ("other", "flag"),
+    [({"cpu": "B"}, "Different machines"), ({"workload_hash": "1"}, "different workload")],
+)
+def test_unlike_runs_are_flagged_and_not_compared(cli, timings, other, flag):
+    ran = cli("compare", timings({CPP: STEADY}), timings({CPP: SLOWER}, **other))
+    assert flag in ran.out
+    assert "regression" not in ran.out
+
+
+@pytest.fixture
+def results(cli, root, tmp_path):
+    """Runs one target, whose kernel differs from run to run as a framework does by version."""
+
+    def run(kernel, selection="mnn/"):
+        source = (root / "tests/fakes/faulty.py").read_text()
+        (tmp_path / "ours.py").write_text(f"{source}\nkernel = {kernel}\n")
+        out = f"{kernel}-{len(selection)}"
+        cli("run", "--target", "ours.py:kernel", "-k", selection, "--out", out)
+        return f"{out}/results.json"
+
+    return run
+
+
+def test_a_changed_outcome_is_shown(cli, results):
+    old, new = results("right"), results("wraps")
+    assert cli("compare", old, old).status == 0
+    ran = cli("compare", old, new)
+    assert "mnn/negative-index" in ran.out
+    assert "mnn/vector" not in ran.out
+    assert ran.status == 1
+
+
+def test_cases_that_came_or_went_are_named(cli, results):
+    few, more = results("right", "mnn/vector"), results("right", "mnn/vector or mnn/matrix")
+    came, went = cli("compare", few, more), cli("compare", more, few)
+    assert (came.status, went.status) == (0, 1)
+    assert "Cases that came: mnn/matrix" in came.out
+    assert "Cases that went: mnn/matrix" in went.out
+
+
+def test_results_are_not_compared_with_timings(cli, results, timings):
+    assert cli("compare", results("right"), timings({CPP: STEADY})).status == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"format": 1, "results": [', "truncated"),
+        ('{"format": 99}', "Upgrade onehot-suite"),
+        ('{"format": 1}', "not a valid result file"),
+        ("[]", "not a result file"),
+    ],
+)
+def test_a_bad_result_file_gets_a_clear_message(cli, tmp_path, text, message):
+    (tmp_path / "bad.json").write_text(text)
+    for ran in (cli("report", "bad.json"), cli("compare", "bad.json", "bad.json")):
+        assert message in ran.err
+        assert ran.status == 2

@@ -1,0 +1,121 @@
+import numpy as np
+import pytest
+from hypothesis import given, seed, settings
+from hypothesis import strategies as st
+
+from onehot_suite.judging import oracle
+from onehot_suite.judging.trial import Trial
+from onehot_suite.loading.contracts import find_contract
+from onehot_suite.model.case import Case
+from onehot_suite.running.targets import resolve
+from onehot_suite.search.drawing import as_case, call_fields
+from onehot_targets import Settings, Target, stage
+from onehot_targets.loader import load
+
+
+def trial(contract, **fields):
+    return Trial.of(Case.model_validate({"id": "a", "depth": 3} | fields), find_contract(contract))
+
+
+class Gives(Target):
+    """Returns one fixed output. Without one, it raises unless every index is 0."""
+
+    def __init__(self, output=None, dtype="float32"):
+        super().__init__(Settings())
+        self.output = output if output is None else np.array(output, dtype)
+
+    def one_hot(self, call):
+        with stage("run"):
+            if self.output is None and call.indices.any():
+                raise ValueError("refused")
+        return self.output
+
+
+@pytest.mark.parametrize(
+    ("contract", "classes"),
+    [
+        ("tensorflow", [oracle.OFF, oracle.OFF, 2, oracle.OFF]),
+        ("onnx", [oracle.OFF, 2, 2, oracle.OFF]),
+        ("torch", [oracle.REFUSED, oracle.REFUSED, 2, oracle.REFUSED]),
+        ("mnn", [oracle.OFF, oracle.OFF, 2, oracle.UNDEFINED]),
+    ],
+)
+def test_the_oracle_follows_each_contract(contract, classes):
+    indices = np.array([-4, -1, 2, 3])
+    assert oracle.hot_classes(indices, 3, find_contract(contract)).tolist() == classes
+
+
+@pytest.mark.parametrize(
+    ("contract", "indices", "target", "verdict", "symptom"),
+    [
+        ("onehot", [1], Gives([[0, 1, 0]]), "pass", None),
+        ("onehot", [1], Gives([[-0.0, 1, 0]]), "fail", "wrong-value"),
+        ("onehot", [1], Gives([[0, 1, 1]]), "fail", "extra-hot"),
+        ("onehot", [1], Gives([0, 1, 0]), "fail", "wrong-shape"),
+        ("onehot", [1], Gives([[0, 1, 0]], "float64"), "fail", "wrong-dtype"),
+        ("onehot", [1], Gives(), "fail", "error"),
+        ("torch", [-1], Gives(), "pass", None),
+        ("torch", [-1], Gives([[0, 0, 0]], "int64"), "fail", "accepted"),
+        ("torch", [-1], Gives([[0, 0, 1]], "int64"), "fail", "accepted-as-class"),
+        ("mnn", [0, 3], Gives([[1, 0, 0], [1, 1, 1]]), "undefined", None),
+        ("mnn", [0, 3], Gives([[0, 0, 0], [0, 0, 0]]), "fail", "missing-hot"),
+        ("mnn", [0, 3], Gives(), "undefined", None),
+        ("torch", [1.5], Gives(), "unsupported", None),
+        ("torch", [-1], Target(Settings()), "fail", "suite-error"),
+    ],
+)
+def test_the_table_of_verdicts(contract, indices, target, verdict, symptom):
+    judgement = trial(contract, indices=indices).perform(target)
+    assert (judgement.verdict, judgement.symptom) == (verdict, symptom)
+
+
+def test_any_nan_equals_any_nan():
+    judgement = trial("onehot", indices=[1], on_value="nan").perform(Gives([[0, -np.nan, 0]]))
+    assert judgement.verdict == "pass"
+
+
+@pytest.mark.parametrize(
+    ("contract", "fields", "steps"),
+    [
+        ("torch", {"indices": [1]}, ()),
+        ("torch", {"indices": [1], "index_dtype": "int32"}, ("index_dtype",)),
+        ("torch", {"indices": [1], "axis": 0, "on_value": 5}, ("axis", "values")),
+        ("torch", {"indices": [1], "index_dtype": "int32", "native": True}, ()),
+        ("torch", {"indices": [1.5]}, ()),
+        ("torch", {"indices": [2**63], "index_dtype": "uint64"}, ()),
+        ("jax", {"indices": [2**32 + 1]}, ()),
+        ("jax", {"indices": [1], "index_dtype": "uint8"}, ()),
+    ],
+)
+def test_a_call_is_adapted_only_if_it_must_be_and_nothing_is_lost(contract, fields, steps):
+    assert trial(contract, **fields).adapted.steps == steps
+
+
+@pytest.mark.parametrize("backend", ["numpy", "cpp", "opencl"])
+@pytest.mark.parametrize("rules", ["onehot", "onnx", "torch"])
+def test_every_backend_agrees_with_the_oracle_bit_for_bit(backend, rules):
+    [held] = resolve([f"{backend}@{rules}"])
+    contract = held.contract.taking(find_contract("onehot").signature)
+    target = load(held.entry.adapter, held.settings)
+
+    @seed(0)
+    @settings(max_examples=200, deadline=None, database=None)
+    @given(call_fields().filter(lambda fields: rules != "torch" or fields["depth"] != 0))
+    def check(fields):
+        judgement = Trial.of(as_case(fields), contract).perform(target)
+        assert judgement.verdict in ("pass", "undefined"), judgement.detail
+
+    check()
+
+
+@seed(0)
+@settings(max_examples=150, deadline=None, database=None)
+@given(call_fields(), st.sampled_from(["torch", "jax", "mnn", "tensorflow"]))
+def test_undoing_an_adaptation_gives_the_output_of_the_call_as_written(fields, name):
+    adapted = Trial.of(as_case(fields), find_contract(name)).adapted
+    sent, written = (
+        oracle.expect(call, find_contract("onehot")) for call in (adapted.sent, adapted.written)
+    )
+    assert sent.kind == written.kind
+    if sent.kind == "value":
+        assert adapted.restore(sent.output()).tobytes() == written.output().tobytes()

@@ -1,0 +1,52 @@
+import subprocess
+import sys
+
+import pytest
+
+from onehot_suite.loading.corpus import load
+
+
+def findings(ran):
+    return {path.name: path.read_text() for path in sorted(ran.folder.iterdir())}
+
+
+def test_a_finding_is_shrunk_and_its_case_and_script_both_show_it(cli, fake):
+    ran = cli("search", "--target", fake("wraps"), "--examples", 300)
+    assert ran.status == 1
+    [path] = ran.folder.glob("*.yaml")
+    [case] = load([path]).cases
+    assert (case.indices, case.depth) == ([-1], 3)
+    assert cli("run", path, "--target", fake("wraps")).status == 1
+    script = subprocess.run([sys.executable, path.with_suffix(".py")], capture_output=True)
+    assert b"WRONG: index -1" in script.stderr
+
+
+def test_a_search_survives_crashes_and_shrinks_through_them(cli, fake):
+    ran = cli("search", "--target", fake("aborts"), "--examples", 60)
+    [case] = load([ran.folder]).cases
+    assert (case.indices, case.depth) == ([0], 7)
+    assert "1 finding in 60 examples" in ran.out
+
+
+def test_the_same_seed_gives_the_same_findings(cli, fake):
+    arguments = ("search", "--target", fake("shifts"), "--seed", 5, "--examples", 150)
+    first = findings(cli(*arguments, "--out", "first"))
+    assert first
+    assert first == findings(cli(*arguments, "--out", "second"))
+
+
+def test_a_known_deviation_is_passed_over(cli, fake, write):
+    deviation = {
+        **{"id": "a", "title": "It wraps", "reason": "A test.", "seen_in": {fake("wraps"): "1"}},
+        "when": [{"has": ["wrapping-index"]}],
+        "shows": ["extra-hot", "wrong-value"],
+    }
+    known = write(deviations=[deviation])
+    ran = cli("search", "--target", fake("wraps"), "--examples", 300, "--deviations", known)
+    assert ran.status == 0
+
+
+@pytest.mark.parametrize("target", ["cpp", "cpp@onnx"])
+def test_nothing_is_found_in_a_right_kernel(cli, target):
+    ran = cli("search", "--target", target, "--examples", 300)
+    assert (ran.status, findings(ran)) == (0, {})

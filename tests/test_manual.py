@@ -1,0 +1,60 @@
+"""The manual's examples, run as they are written."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from onehot_suite.loading.contracts import find_contract
+from onehot_suite.loading.corpus import load
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(f"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+def pages_with(language):
+    pages = [page for page in PAGES if blocks(page, language)]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+
+
+@pages_with("python")
+def test_python_examples_run(page):
+    for code in blocks(page, "python"):
+        exec(code, {})
+
+
+@pages_with("yaml")
+def test_yaml_examples_load(page, tmp_path):
+    for number, text in enumerate(blocks(page, "yaml")):
+        path = tmp_path / f"{number}.yaml"
+        path.write_text(text)
+        if "extends:" in text:
+            assert find_contract(str(path)).name == "ours"
+        else:
+            corpus = load([path])
+            assert corpus.cases or corpus.workloads or corpus.deviations
+
+
+@pages_with("sh")
+def test_commands_end_as_the_page_says(page, tmp_path):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    for line in "".join(blocks(page, "sh")).splitlines():
+        if line.startswith(("onehot-suite ", "cc ", "pytest ")):  # CI itself runs pip and nox.
+            ran = subprocess.run(
+                line, shell=True, cwd=tmp_path, env=env, capture_output=True, text=True
+            )
+            assert ran.returncode == int("exits with 1" in line), line + ran.stdout + ran.stderr
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\(([^)#]+)", page.read_text())
+    assert [link for link in links if not (page.parent / link).exists()] == []
