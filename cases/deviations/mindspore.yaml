@@ -13,7 +13,7 @@ deviations:
       Cast to int it is negative, and a conversion throws. On one of the kernel's own threads, nothing
       catches that.
     seen_in: {mindspore: 2.10.0}
-    when: [{index_dtype: [int64], has: [index-turns-negative-in-32-bits], expects: [value]}]
+    when: [{index_dtype: [int64], has: [index-turns-negative-in-32-bits]}]
     shows: [error, crash]
     message: is less than 0|SIGABRT
     case: wide-index/turns-negative-in-32-bits
@@ -66,6 +66,7 @@ deviations:
     title: With label smoothing, every label of a batch but the last loses its class
     reason: Only the last row gets the on value. Without smoothing, or on single labels, it is right.
     seen_in: {mindspore-dataset: 2.10.0}
-    when: [{dtype: [float64], size: {min: 2}, expects: [value]}]  # Only smoothing gives float64.
+    when:  # Only smoothing turns integers into float64.
+      - {index_dtype: [int64], dtype: [float64], size: {min: 2}, expects: [value]}
     shows: [missing-hot]
     case: pipeline/label-smoothing[batched]

@@ -19,7 +19,7 @@ deviations:
     title: Integer values are clamped to the range of int32
     reason: The CPU plug-in runs wider integers as int32, and widens the result again.
     seen_in: *every-route
-    when: [{dtype: [int64, uint32, uint64], has: [value-past-32-bits], expects: [value]}]
+    when: [{dtype: [int64, uint32, uint64], has: [value-past-32-bits], expects: [value, undefined]}]
     shows: [wrong-value]
     case: values/int64-past-32-bits
   - id: openvino/float64-values-are-rounded
@@ -27,22 +27,22 @@ deviations:
     reason: The CPU plug-in runs float64 as float32, and widens the result again.
     seen_in: *every-route
     when:
-      - {dtype: [float64], has: [value-past-32-bits], expects: [value]}
-      - {dtype: [float64], has: [infinite-value], expects: [value]}
+      - {dtype: [float64], has: [value-past-32-bits], expects: [value, undefined]}
+      - {dtype: [float64], has: [infinite-value], expects: [value, undefined]}
     shows: [wrong-value, missing-hot, extra-hot]
     case: values/label-smoothing[float64]
   - id: openvino/subnormal-values-are-flushed
     title: A subnormal value comes out as 0
     reason: The CPU plug-in flushes subnormal constants to zero.
     seen_in: *every-route
-    when: [{dtype: [float32], has: [subnormal-value], expects: [value]}]
+    when: [{dtype: [float32], has: [subnormal-value], expects: [value, undefined]}]
     shows: [wrong-value, missing-hot, extra-hot]
     case: values/subnormal[float32]
   - id: openvino/float32-values-are-clamped
     title: The largest float32 values are clamped to the largest bfloat16
     reason: On a processor with bfloat16 instructions, the CPU plug-in clamps constants to that type.
     seen_in: *every-route
-    when: [{dtype: [float32], has: [value-past-bfloat16], expects: [value]}]
+    when: [{dtype: [float32], has: [value-past-bfloat16], expects: [value, undefined]}]
     shows: [wrong-value]
     intermittent: true
     case: values/float-limits[float32]

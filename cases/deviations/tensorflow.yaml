@@ -48,7 +48,7 @@ deviations:
     reason: The interpreter's get_tensor refuses a tensor of no bytes.
     seen_in: {tflite: 2.22.0}
     when:
-      - {has: [empty], index_dtype: [int32, int64]}
+      - {has: [empty], index_dtype: [int8, uint8, int32, int64]}
       - {depth: {min: 0, max: 0}, index_dtype: [int32, int64]}
     shows: [error]
     message: Invalid tensor size|Tensor data is null
@@ -76,7 +76,7 @@ deviations:
     title: An illegal axis on a scalar is accepted
     reason: The exporter gives a scalar a dimension first, and axis 1 is legal after that.
     seen_in: {tensorflow-onnx: 2.22.0}
-    when: [{has: [scalar, illegal-axis], axis: {min: -2, max: 1}}]
+    when: [{has: [scalar, illegal-axis], axis: {min: 1, max: 1}}]
     shows: [accepted]
     case: axis/first-illegal-above[scalar]
   - id: tensorflow-onnx/depth-zero-is-refused
@@ -87,6 +87,44 @@ deviations:
     shows: [error]
     message: Depth is negative
     case: depth/zero
+  - id: tensorflow-onnx/inverted-values-are-all-on
+    title: With on 0 and off 1, every element is on
+    reason: >-
+      For any output type but float32 the exporter builds a table from an identity matrix. It turns
+      the zeros into the off value, 1, and then every 1 into the on value.
+    seen_in: {tensorflow-onnx: 2.22.0}
+    when:
+      - dtype: &tabled [bool, int8, int16, int32, int64, uint8, uint16, uint32, uint64, float16, float64]
+        has: [inverted-values]
+        depth: {min: 2}
+        lacks: [empty]
+        expects: [value]
+    shows: [extra-hot]
+    case: output-type/inverted[int32]
+  - id: tensorflow-onnx/index-out-of-range-raises
+    title: An index out of range raises after the export, unless the output is float32
+    reason: For any other type the exporter gathers rows from a table, and Gather checks its range.
+    seen_in: {tensorflow-onnx: 2.22.0}
+    when:
+      - {dtype: *tabled, has: [index-past-depth], expects: [value]}
+      - {dtype: *tabled, has: [index-below-minus-depth], expects: [value]}
+      - {dtype: *tabled, some_index: {min: 3}, expects: [error]}  # Retried at depth 3, it still raises.
+    shows: [error]
+    message: indices element out of data bounds
+    case: output-type/ignored-row[int64]
+  - id: tensorflow-onnx/only-vectors-load
+    title: Unless the output is float32, only a vector of indices gives a model that loads
+    reason: >-
+      Its table of depth by depth elements serves only a vector, and only while it fits in memory.
+      Otherwise the exporter logs an error, and returns a model with the node left unconverted.
+    seen_in: {tensorflow-onnx: 2.22.0}
+    when:
+      - {dtype: *tabled, rank: {min: 2}, expects: [value, error]}
+      - {dtype: *tabled, has: [scalar], expects: [value, error]}
+      - {dtype: *tabled, depth: {min: 65536}, expects: [value]}
+    shows: [error]
+    message: has input size 4 not in range
+    case: axis/values-on-an-inner-axis[axis1:int64]
   - id: tensorflow-onnx/missing-types
     title: The exported model does not load for 8-bit indices and some output types
     reason: The exporter leaves types for which ONNX Runtime has no kernel, or the opset no type.

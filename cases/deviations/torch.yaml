@@ -48,7 +48,7 @@ deviations:
     seen_in: {torch-onnx: 2.13.0}
     when:
       - {index_dtype: [int64], has: [negative-index], depth: {min: 0}, lacks: [depth-past-32-bits]}
-      - {index_dtype: [int64], has: [index-past-depth], depth: {min: 0}, lacks: [depth-past-32-bits]}
+      - {index_dtype: [int64, uint64], has: [index-past-depth], depth: {min: 0}, lacks: [depth-past-32-bits]}
       - {index_dtype: [int64], depth: {min: 0, max: 0}}
     shows: [accepted]
     case: ignore-label/minus-100-of-150
@@ -61,6 +61,22 @@ deviations:
     message: Failed to export the model with torch.export
     case: inferred/largest-plus-one
 
+  - id: torch-compile/classes-counted-in-the-index-type
+    title: A float16 index is hot at two classes
+    reason: >-
+      Eager mode refuses float indices. The traced form takes them, and compares them with classes
+      that are rounded to their type.
+    seen_in: {torch-compile: 2.13.0, torch-onnx: 2.13.0}
+    when: [{index_dtype: [float16, bfloat16, float32], has: [classes-collide], expects: [value]}]
+    shows: [extra-hot]
+    case: float-index/depth-past-the-type[float16]
+  - id: torch-compile/depth-zero-is-accepted
+    title: Depth 0 is accepted for empty input, where eager mode raises
+    reason: The compiled form checks each index and not the depth.
+    seen_in: {torch-compile: 2.13.0}
+    when: [{index_dtype: [int64], depth: {min: 0, max: 0}, has: [empty]}]
+    shows: [accepted]
+    case: depth/zero-with-empty-input
   - id: torch-compile/inferred-depth-is-not-compiled
     title: A call that infers the depth is not compiled
     reason: Dynamo breaks the graph and runs the call eagerly, which under fullgraph is an error.

@@ -83,7 +83,9 @@ class Outcome(_Behaviour):
     def headline(self) -> str:
         if self.kind == "value":
             return self.behaviour
-        message = " ".join((self.message or "").split())[:200]
+        message = " ".join((self.message or "").split())
+        if len(message) > 240:  # Some frameworks put the cause first, and some last.
+            message = f"{message[:140]} [...] {message[-90:]}"
         where = f" at {self.stage}" if self.stage not in (None, "run") else ""
         return f"{self.type}{where}: {message}" if self.type else message
 

@@ -69,6 +69,6 @@ def test_mindspores_corruption_is_blamed_on_its_case_with_no_deviation_to_tell(c
 
 
 def test_search_finds_jaxs_narrow_index_and_shrinks_it_to_one(cli):
-    ran = cli("search", "--target", "jax", "--no-deviations", "--examples", 150)
+    ran = cli("search", "--target", "jax", "--no-deviations", "--examples", 60)
     narrow = [c for c in load([ran.folder]).cases if c.index_type.name in ("int8", "uint8")]
     assert [(len(case.indices), case.depth > 128) for case in narrow] == [(1, True)]

@@ -153,6 +153,12 @@ def wrapping_index(call: Call) -> bool:
 
 
 @_trait
+def index_below_minus_depth(call: Call) -> bool:
+    """An index is less than minus the depth."""
+    return min(whole_indices(call), default=math.inf) < -_depth(call)
+
+
+@_trait
 def index_past_depth(call: Call) -> bool:
     """An index is the depth or more."""
     return max(whole_indices(call), default=-math.inf) >= _depth(call)
@@ -225,6 +231,12 @@ def index_wraps_in_32_bits(call: Call) -> bool:
 def index_turns_negative_in_32_bits(call: Call) -> bool:
     """The low 32 bits of a positive index are a negative number."""
     return any(_in_32_bits(index) < 0 < index for index in whole_indices(call))
+
+
+@_trait
+def inverted_values(call: Call) -> bool:
+    """On is 0 and off is 1."""
+    return bool(call.on_value == 0 and call.off_value == 1)
 
 
 @_trait

@@ -6,6 +6,12 @@ from dataclasses import dataclass
 
 from onehot_suite.results import CaseRecord, Result, Results
 
+_ELSEWHERE = {
+    "extra-hot": "a stray hot element",
+    "missing-hot": "a valid index all off",
+    "moved-hot": "a valid index misplaced",
+}
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -35,16 +41,27 @@ def answers(results: Iterable[Result]) -> list[Answer]:
             groups[answer_key(result)].append(result)
     ordered = sorted(groups.values(), key=len, reverse=True)
     words = [group[0].outcome.behaviour for group in ordered if group[0].outcome]
-    uses = Counter(words)
-    return [
-        Answer(word if uses[word] == 1 else _told_apart(word, group), group)
-        for word, group in zip(words, ordered, strict=True)
-    ]
+    for telling in (_in_brief, _in_full):
+        uses = Counter(words)
+        wrong = [next(filter(_is_wrong_value, group), None) for group in ordered]
+        words = [
+            telling(result) if result and uses[word] > 1 else word
+            for word, result in zip(words, wrong, strict=True)
+        ]
+    return list(map(Answer, words, ordered))
 
 
-def _told_apart(word: str, group: list[Result]) -> str:
-    wrong = [r for r in group if r.verdict == "fail" and not str(r.symptom).startswith("accepted")]
-    return f"wrong: {wrong[0].detail}" if wrong else word
+def _is_wrong_value(result: Result) -> bool:
+    return result.verdict == "fail" and not str(result.symptom).startswith("accepted")
+
+
+def _in_brief(result: Result) -> str:
+    """Where what became of the odd indices does not tell two answers apart."""
+    return _ELSEWHERE.get(str(result.symptom)) or _in_full(result)
+
+
+def _in_full(result: Result) -> str:
+    return f"wrong: {result.detail}"
 
 
 def by_case(results: Results) -> dict[str, list[Result]]:

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -17,8 +18,14 @@ Fields = dict[str, Any]
 
 _MAX_ELEMENTS = 2**19
 _BATCH = 100
+_MAX_ALIKE = 2
 _SIZES = (1, 2, 3, 1, 2, 3, 0, 4, 5, 7, 8, 9, 16, 17, 33, 65, 257)
 _EDGE_DEPTHS = (16, 17, 33, 64, 127, 128, 129, 150, 255, 256, 257, 300, 2049, 32769, 65536, 65540)
+_UNCOUNTABLE_DEPTHS = {
+    **dict.fromkeys(("int8", "uint8", "bfloat16"), (257, 300, 513)),
+    **dict.fromkeys(("int16", "uint16"), (65537, 65540)),
+    "float16": (2050, 4099),
+}
 _BAD_DEPTHS = (0, 0, -1, -3, -(2**32) + 3, 2**48 + 3, 2**62, 2**63 - 1)
 _LAYOUTS = ("strided", "reversed", "column-major", "read-only")
 
@@ -69,7 +76,10 @@ def _indices(draw: st.DrawFn, dtype: np.dtype[Any], depth: int, count: int) -> l
 def call_fields(draw: st.DrawFn) -> Fields:
     """The fields of a case, with flat indices beside their shape."""
     index_type = draw(st.sampled_from(("int64", "int32", "uint8", "int8", *numbers.INDEX_TYPES)))
-    depth = draw(st.one_of(st.integers(1, 10), st.sampled_from(_EDGE_DEPTHS)))
+    depths = [st.integers(1, 10), st.sampled_from(_EDGE_DEPTHS)]
+    if index_type in _UNCOUNTABLE_DEPTHS:
+        depths.append(st.sampled_from(_UNCOUNTABLE_DEPTHS[index_type]))
+    depth = draw(st.one_of(depths))
     shape: list[int] = []
     for _ in range(draw(st.sampled_from([1, 1, 1, 2, 2, 3, 0, 4, 6]))):
         size = draw(st.sampled_from(_SIZES))
@@ -112,6 +122,7 @@ def stream(first_seed: int) -> Iterator[Fields]:
 
 def _batch(its_seed: str) -> list[Fields]:
     drawn: list[Fields] = []
+    alike = Counter[tuple[str, int | None]]()
 
     @seed(its_seed)
     @settings(
@@ -124,7 +135,11 @@ def _batch(its_seed: str) -> list[Fields]:
     )
     @given(call_fields())
     def collect(fields: Fields) -> None:
-        drawn.append(fields)
+        # Hypothesis follows each call with near copies, and a call can cost a compilation.
+        kind = fields["index_dtype"], fields["depth"]
+        alike[kind] += 1
+        if alike[kind] <= _MAX_ALIKE:
+            drawn.append(fields)
 
     collect()
     return drawn
