@@ -15,6 +15,7 @@ SHARED = ROOT / ".nox" / "shared"
 CORE_TARGETS = ("numpy", "cpp", "opencl", "torch", "tensorflow", "jax")
 CORE_EXTRAS = ("opencl", "torch", "tensorflow", "jax")
 EVERYTHING = (*CORE_EXTRAS, "all", "dev")
+PROCESSES = "--processes=3"  # The fewest that `compare` can judge a spread by.
 TELEMETRY_OFF = {"CI": "true", "ORT_DISABLE_TELEMETRY": "1"}
 
 
@@ -68,7 +69,8 @@ def all_targets(session: nox.Session) -> None:
 def benchmark(session: nox.Session) -> None:
     """Time the in-house backends and every peer. Run nothing else meanwhile."""
     install(session, *EVERYTHING)
-    run(session, "onehot-suite", "bench", "--out=onehot-results/benchmark", *session.posargs)
+    out = "--out=onehot-results/benchmark"
+    run(session, "onehot-suite", "bench", PROCESSES, out, *session.posargs)
 
 
 @nox.session(python=False)
@@ -77,7 +79,7 @@ def report(session: nox.Session) -> None:
     install(session, *EVERYTHING)
     out = "onehot-results/report"
     run(session, "onehot-suite", "run", "--strict", "--full", f"--out={out}")
-    run(session, "onehot-suite", "bench", f"--out={out}")
+    run(session, "onehot-suite", "bench", PROCESSES, f"--out={out}")
     files = (f"{out}/results.json", f"{out}/timings.json")
     run(session, "onehot-suite", "report", *files, "--out=reports")
 

@@ -1,5 +1,6 @@
 """The manual's examples, run as they are written."""
 
+import csv
 import os
 import re
 import subprocess
@@ -58,3 +59,16 @@ def test_commands_end_as_the_page_says(page, tmp_path):
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\(([^)#]+)", page.read_text())
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_readmes_table_is_that_of_the_published_report():
+    with (ROOT / "reports/questions.csv").open() as file:
+        published = {
+            (row["observed"], f"**{name}**" if "BROKEN" in row["promised"] else name)
+            for row in csv.DictReader(file)
+            if row["question"] == "Index -1, depth 3"
+            for name in row["targets"].split(", ")
+        }
+    table = PAGES[0].read_text().partition("| answer | targets |\n")[2].partition("\n\n")[0]
+    rows = [line.strip("| ").split(" | ") for line in table.splitlines()[1:]]
+    assert {(answer, name) for answer, names in rows for name in names.split(", ")} == published
