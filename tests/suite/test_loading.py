@@ -26,8 +26,9 @@ CLEAN = """cases:
         f"---\n{CLEAN}...\n".encode(),
         f"---\n# Nothing here.\n---\n{CLEAN}".encode(),
         CLEAN.replace("0.001", "1e-3").rstrip().encode(),
+        f"{CLEAN}    about:\n    tags:\n".encode(),
     ],
-    ids=["crlf", "bom", "utf-16", "markers", "two-documents", "exponent"],
+    ids=["crlf", "bom", "utf-16", "markers", "two-documents", "exponent", "blank-fields"],
 )
 def test_a_file_as_people_save_it_loads_the_same(tmp_path, saved):
     (tmp_path / "cases.yaml").write_bytes(saved)

@@ -22,12 +22,15 @@ class Record(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _suggest_for_unknown_key(cls, data: Any) -> Any:
-        keys = [field.alias or name for name, field in cls.model_fields.items()]
-        for key in data if isinstance(data, dict) else ():
-            if key not in keys:
-                raise FieldError(unknown("key", key, keys), str(key))
-        return data
+    def _check_keys(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        fields = cls.model_fields
+        for key in data:
+            if key not in fields:
+                raise FieldError(unknown("key", key, fields), str(key))
+        # An optional text or list that is left blank, as in "about:", is just not given.
+        return {k: v for k, v in data.items() if v is not None or fields[k].default not in ("", ())}
 
 
 def _no_bool(value: Any) -> Any:
