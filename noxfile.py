@@ -16,6 +16,7 @@ CORE_TARGETS = ("numpy", "cpp", "opencl", "torch", "tensorflow", "jax")
 CORE_EXTRAS = ("opencl", "torch", "tensorflow", "jax")
 EVERYTHING = (*CORE_EXTRAS, "all", "dev")
 PROCESSES = "--processes=3"  # The fewest that `compare` can judge a spread by.
+IN_PARALLEL = "--numprocesses=2"  # Each may hold several frameworks in memory.
 TELEMETRY_OFF = {"CI": "true", "ORT_DISABLE_TELEMETRY": "1"}
 
 
@@ -95,7 +96,7 @@ def mutants(session: nox.Session) -> None:
 def catalogue(session: nox.Session) -> None:
     """Confirm every deviation with a script that needs nothing of the suite."""
     install(session, *EVERYTHING)
-    run(session, "pytest", "-m", "catalogue", *session.posargs)
+    run(session, "pytest", IN_PARALLEL, "-m", "catalogue", *session.posargs)
 
 
 @nox.session(python=False)
@@ -129,7 +130,7 @@ def sanitize(session: nox.Session) -> None:
 def tests(session: nox.Session) -> None:
     """Run the project's own tests."""
     install(session, *EVERYTHING)
-    run(session, "pytest", *session.posargs)
+    run(session, "pytest", IN_PARALLEL, *session.posargs)
 
 
 @nox.session(python=False)

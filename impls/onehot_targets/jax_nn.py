@@ -19,8 +19,9 @@ def _encoder(call: Call) -> Callable[[Any], Any]:
 class Jax(Target):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        jax.config.update("jax_platforms", "cuda" if settings.device == "gpu" else "cpu")
-        jax.devices()  # A missing GPU fails here, not on every case.
+        if settings.device == "cpu":
+            jax.config.update("jax_platforms", "cpu")
+        jax.devices(settings.device)  # A missing GPU fails here, not on every case.
 
     def one_hot(self, call: Call) -> Array:
         with stage("run"):

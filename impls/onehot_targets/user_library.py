@@ -3,6 +3,7 @@
 import ctypes
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,7 @@ _NO_POSSIBLE_OUTPUT = 2**44
 
 
 class Refused(Exception):
-    """The kernel returned ONEHOT_REFUSED."""
+    """The kernel turned down a call whose types and shape it takes."""
 
 
 class _CCall(ctypes.Structure):
@@ -48,6 +49,15 @@ class UserLibrary(Target):
         self.kernel.argtypes = [ctypes.POINTER(_CCall)]
 
     def one_hot(self, call: Call) -> Array:
+        try:
+            return self._fenced(call)
+        except Unsupported:
+            # If support could depend on the values, a kernel could decline every hard case.
+            self._fenced(replace(call, indices=np.zeros_like(call.indices)))
+        cause = "the kernel returned ONEHOT_NOT_SUPPORTED, but not for other indices"
+        raise Refusal("run", Refused(cause))
+
+    def _fenced(self, call: Call) -> Array:
         values = np.array([call.on_value, call.off_value], call.dtype).tobytes()
         poison = next(byte for byte in range(0xA5, 0x100) if byte not in values)
         indices = Fenced(call.indices.shape, call.indices.dtype, poison)

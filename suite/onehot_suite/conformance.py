@@ -35,7 +35,7 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
         pytest.param(target, case, id=f"{target.name}-{case.id}")
         for target in targets
         for case in offered(corpus.cases, expression)
-        if files or expression or not target.entry.slow or CORE in case.tags
+        if corpus.files or expression or not target.entry.slow or CORE in case.tags
     ]
     metafunc.parametrize(("target", "case"), pairs)
 

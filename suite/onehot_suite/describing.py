@@ -51,7 +51,8 @@ def explain_result(result: Result, results: Results) -> str:
 
 def rerun_command(result: Result, results: Results) -> str:
     selection = rerun_words(result.case, results.cases.get(result.case))
-    return shlex.join(["onehot-suite", "run", "--target", result.target, *selection])
+    options = [word for word in results.targets[result.target].rerun_with if word not in selection]
+    return shlex.join(["onehot-suite", "run", "--target", result.target, *selection, *options])
 
 
 def rerun_words(case_id: str, record: CaseRecord | None) -> list[str]:

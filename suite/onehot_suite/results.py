@@ -1,7 +1,10 @@
 """`results.json`. Fields may be added to a format; none may be removed or change its meaning."""
 
-from collections import Counter
-from typing import Any, Literal
+import json
+from collections import Counter, defaultdict
+from typing import Any, Literal, Self
+
+from pydantic import model_validator
 
 from onehot_suite.storage import Stored, StoredFile
 
@@ -57,9 +60,12 @@ class _Behaviour(Stored):
             return self.kind
         if not self.rows or 0 in self.shape:
             return f"shape {tuple(self.shape)}"
-        if len({row.fate for row in self.rows}) == 1:
+        fates: dict[str, list[str]] = defaultdict(list)
+        for row in self.rows:
+            fates[row.fate].append(str(row.index))
+        if len(fates) == 1:
             return self.rows[0].fate
-        return "; ".join(f"{row.index}: {row.fate}" for row in self.rows)
+        return "; ".join(f"{', '.join(indices)}: {fate}" for fate, indices in fates.items())
 
 
 class Expected(_Behaviour):
@@ -78,6 +84,14 @@ class Outcome(_Behaviour):
     type: str | None = None
     message: str | None = None
     stage: str | None = None
+
+    @property
+    def contents(self) -> str:
+        """The values if they are few, and otherwise what stands for them."""
+        listed = json.dumps(self.values).replace('"', "")
+        if self.values is not None and (len(listed) <= 80 or not self.digest):
+            return listed[:200]
+        return f"digest {self.digest or 'not recorded'}"
 
     @property
     def headline(self) -> str:
@@ -139,6 +153,8 @@ class TargetRecord(Stored):
     not_run: int = 0
     never_sent: list[str] = []
     seconds: float | None = None
+    rerun_with: list[str] = []
+    """The arguments of `run` that bear on a verdict, besides the target and the case."""
 
 
 class DeviationRecord(Stored):
@@ -159,6 +175,13 @@ class Results(StoredFile):
     deviations: dict[str, DeviationRecord] = {}
     not_installed: dict[str, str] = {}
     """Each with the command that installs it."""
+
+    @model_validator(mode="after")
+    def _lose_no_result(self) -> Self:
+        for result in self.results:
+            if result.target not in self.targets:
+                self.targets[result.target] = TargetRecord(version="unknown", contract="unknown")
+        return self
 
     def tally(self) -> dict[str, Counter[str]]:
         counts: dict[str, Counter[str]] = {target: Counter() for target in self.targets}

@@ -26,4 +26,11 @@ int one_hot(const onehot_call *call) {
 
 int writes_nothing(const onehot_call *call) { return ONEHOT_OK; }
 
+int declines_hard_cases(const onehot_call *call) {
+  for (int64_t i = 0; call->rank == 1 && i < call->shape[0]; ++i) {
+    if (((const int32_t *)call->indices)[i] < 0) return ONEHOT_NOT_SUPPORTED;
+  }
+  return one_hot(call);
+}
+
 int supports_nothing(const onehot_call *call) { return ONEHOT_NOT_SUPPORTED; }

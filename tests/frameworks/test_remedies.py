@@ -58,7 +58,8 @@ def fates(cli, write, tmp_path):
         for number, (source, contract) in enumerate(sources):
             (tmp_path / f"remedied{number}.py").write_text(source)
             targets.append(f"--target=remedied{number}.py:Remedied@{contract}")
-        ran = cli("run", write({"id": "a", "indices": [3, -100, 149, -1], "depth": 150}), *targets)
+        case = {"id": "a", "indices": [3, -100, 127, -1], "index_dtype": "int8", "depth": 150}
+        ran = cli("run", write(case), *targets)
         outcomes = [result["outcome"] for result in ran.file["results"]]
         return [
             [[i for i, on in enumerate(row) if on] for row in outcome["values"]]
@@ -73,8 +74,8 @@ def fates(cli, write, tmp_path):
 @pytest.mark.parametrize(
     ("remedy", "fate"),
     [
-        (remedies.ALL_OFF, [[3], [], [149], []]),
-        (remedies.FROM_THE_END, [[3], [50], [149], [149]]),
+        (remedies.ALL_OFF, [[3], [], [127], []]),
+        (remedies.FROM_THE_END, [[3], [50], [127], [149]]),
         (remedies.REFUSE, "negative label"),
     ],
     ids=["all-off", "from-the-end", "refuse"],
@@ -93,4 +94,4 @@ def test_comparing_with_a_range_survives_every_exporter(fates):
     torch, tensorflow = (remedies.IN_MODEL[name].code for name in ("torch", "tensorflow"))
     sources = [(IN_TORCH.format(code=torch, adapter=a), "torch") for a in ("Legacy", "Dynamo")]
     sources.append((IN_TENSORFLOW.format(code=tensorflow), "tensorflow"))
-    assert fates(sources) == [[[3], [], [149], []]] * 3
+    assert fates(sources) == [[[3], [], [127], []]] * 3

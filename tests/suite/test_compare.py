@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 CPP, CEILING = ("cpp", "fresh"), ("ceiling", "fresh")
@@ -90,3 +92,29 @@ def test_a_bad_result_file_gets_a_clear_message(cli, tmp_path, text, message):
     for ran in (cli("report", "bad.json"), cli("compare", "bad.json", "bad.json")):
         assert message in ran.err
         assert ran.status == 2
+
+
+def test_files_with_only_the_fixed_fields_are_compared_and_reported(cli, tmp_path):
+    def minimal(name, **values):
+        results = [
+            {"case": "a", "target": target, "verdict": "pass", "known": False, "adapted": []}
+            | {"outcome": {"kind": "value", "dtype": "float32", "shape": [2], "values": row}}
+            for target, row in values.items()
+        ]
+        data = {"format": 1, "environment": {}, "targets": {}, "results": results}
+        (tmp_path / name).write_text(json.dumps(data))
+        return name
+
+    old, new = (
+        minimal("old", x=[0.0, 1.0], y=[1.0, 0.0]),
+        minimal("new", x=[-0.0, 1.0], y=[1.0, 0.0]),
+    )
+    ran = cli("compare", old, new)
+    assert "[-0.0, 1.0]" in ran.out
+    assert "1 changed, 1 unchanged" in ran.out
+    assert "[1.0, 0.0]" in (cli("report", old).folder / "report.md").read_text()
+
+
+def test_a_target_that_never_started_is_not_unchanged(cli, results):
+    broken = results("missing_name")
+    assert cli("compare", broken, broken).status == 1

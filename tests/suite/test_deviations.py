@@ -58,3 +58,22 @@ def test_a_call_known_to_corrupt_memory_harms_no_other(run):
     ran = run("damages_a_later_call", corrupts_memory=True)
     assert ran.verdicts["fine"] == "pass"
     assert ran.status == 0
+
+
+def test_deviations_alone_go_with_the_shipped_cases_and_can_go_stale(cli, write, tmp_path, root):
+    (tmp_path / "k.py").symlink_to(root / "tests/fakes/faulty.py")
+    deviation = {
+        **{"id": "a", "title": "It wraps", "reason": "A test.", "shows": ["extra-hot"]},
+        "seen_in": {"k.py:wraps": "1", "k.py:right": "1"},
+        "when": [{"has": ["wrapping-index"]}],
+    }
+    arguments = ("run", "-k", "mnn/", "--strict", write(deviations=[deviation]), "--target")
+    assert cli(*arguments, "./k.py:wraps@tensorflow").status == 0
+    stale = cli(*arguments, "./k.py:right@tensorflow")
+    rerun = stale.out.partition("rerun: onehot-suite ")[2].splitlines()[0]
+    assert (stale.status, cli(*rerun.split()).status) == (1, 1)
+
+
+def test_the_rerun_command_keeps_the_flags_that_made_it_fail(run, cli):
+    rerun = run("shifts", "--no-deviations").out.partition("rerun: onehot-suite ")[2]
+    assert cli(*rerun.splitlines()[0].split()).status == 1

@@ -137,3 +137,13 @@ def test_the_schema_takes_the_shipped_files_and_refuses_an_unknown_key(root):
             validator.validate(json.loads(json.dumps(YAML(typ="safe").load(path))))
     assert not validator.is_valid({"cases": [{"id": "a", "indices": 0, "depth": 1, "on": 1}]})
     assert not validator.is_valid({"cases": [{"id": "a", "depth": 1}]})
+
+
+def test_a_date_is_text(tmp_path):
+    (tmp_path / "a.yaml").write_text(one_case(*VALID, "source: 2024-13-45"))
+    assert load([tmp_path]).cases[0].source == "2024-13-45"
+
+
+def test_files_may_stand_on_both_sides_of_a_flag(cli, write):
+    first, second = (write({"id": n, "indices": 0, "depth": 1}, name=f"{n}.yaml") for n in "ab")
+    assert cli("run", first, "--target", "numpy", second).verdicts == {"a": "pass", "b": "pass"}

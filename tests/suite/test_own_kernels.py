@@ -47,6 +47,20 @@ def test_testing_nothing_is_never_green(cli, bolt_like):
     assert ran.status == 1
 
 
+def test_not_supported_is_no_way_out_of_a_hard_index(cli, bolt_like):
+    target = f"{bolt_like}:declines_hard_cases@bolt"
+    ran = cli("run", "--target", target, "-k", "mnn/vector or mnn/negative-index")
+    assert ran.verdicts == {"mnn/vector": "pass", "mnn/negative-index": "fail"}
+
+
+def test_a_case_finds_its_contract_beside_it(cli, write, fake, tmp_path):
+    (tmp_path / "ours").mkdir()
+    (tmp_path / "ours/rules.yaml").write_text("name: ours\nabout: Ours.\nextends: onnx\n")
+    case = {"id": "a", "indices": -1, "shape": [1], "depth": 2, "expect": [[0, 1]]}
+    write(case | {"contract": "rules.yaml"}, name="ours/cases.yaml")
+    assert cli("run", "ours", "--target", f"{fake('wraps')}@ours/rules.yaml").status == 0
+
+
 def test_a_missing_symbol_cannot_start(cli, bolt_like):
     ran = cli("run", "--target", f"{bolt_like}:absent", "-k", "mnn/")
     assert ran.status == 3

@@ -54,3 +54,37 @@ def test_port_is_green_when_ones_own_labels_mean_the_same(cli, root):
     ran = cli("port", "cpp", "cpp@onnx", root / "examples/labels.yaml", "-k", "labelled")
     assert "0 of 1 case" in ran.out
     assert ran.status == 0
+
+
+def test_a_negative_label_is_seen_behind_many_other_odd_ones(cli, write):
+    cases = write({"id": "a", "indices": [*range(150, 170), -100], "depth": 150})
+    assert "label -100 becomes class 50" in cli("port", "cpp", "cpp@onnx", cases).out
+
+
+def test_port_is_not_green_when_both_sides_crash(cli, write, fake):
+    cases = write({"id": "a", "indices": [0], "depth": 7})
+    ran = cli("port", fake("aborts"), f"{fake('aborts')}@onnx", cases)
+    assert "CRASH" in ran.out
+    assert ran.status == 1
+
+
+def test_port_names_a_case_that_it_left_out(cli, write):
+    cases = write({"id": "a", "indices": [0], "depth": 2}, {"id": "b", "indices": 0, "depth": None})
+    ran = cli("port", "cpp@onnx", "cpp", cases)
+    assert "Not compared: b" in ran.out
+    assert ran.status == 1
+
+
+def test_port_does_not_blame_a_negative_label_for_anothers_error(cli, write, tmp_path):
+    (tmp_path / "strict.yaml").write_text(
+        "name: strict\nabout: x\nextends: onnx\nout_of_range: {rule: error, basis: x}\n"
+    )
+    cases = write({"id": "a", "indices": [0, 255, -1], "depth": 150})
+    assert "negative label" not in cli("port", "cpp@onnx", "cpp@strict.yaml", cases).out
+
+
+def test_adapting_is_never_hidden(cli, write):
+    cases = write({"id": "a", "indices": [0], "depth": 2, "axis": 0})
+    assert "adapted: axis in 1 case" in cli("port", "cpp", "cpp@torch", cases).out
+    ran = cli("probe", "--indices", "[0]", "--axis", 0, "--target", "cpp@torch")
+    assert "adapted (axis) for cpp@torch" in ran.out

@@ -50,3 +50,11 @@ def test_a_known_deviation_is_passed_over(cli, fake, write):
 def test_nothing_is_found_in_a_right_kernel(cli, target):
     ran = cli("search", "--target", target, "--examples", 300)
     assert (ran.status, findings(ran)) == (0, {})
+
+
+def test_two_kernels_of_one_name_keep_their_own_findings(cli, root, tmp_path):
+    for version in ("v1", "v2"):
+        (tmp_path / version).mkdir()
+        (tmp_path / version / "k.py").symlink_to(root / "tests/fakes/faulty.py")
+    ran = cli("search", "--target=v1/k.py:wraps", "--target=v2/k.py:wraps", "--examples", 100)
+    assert len(list(ran.folder.glob("*.yaml"))) == ran.out.count("FOUND") >= 2

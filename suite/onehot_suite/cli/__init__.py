@@ -6,13 +6,13 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from onehot_suite.cli.arguments import parser
+from onehot_suite.cli.arguments import parse
 from onehot_suite.errors import InputError, Status
 from onehot_suite.text import printable
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = parser().parse_args(argv)
+    arguments = parse(argv)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # A cancelled CI job is a Ctrl-C.
     try:
         command = importlib.import_module(f"onehot_suite.cli.{arguments.command.replace('-', '_')}")

@@ -3,6 +3,7 @@
 import argparse
 import math
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -70,7 +71,18 @@ _SHARED: dict[str, dict[str, Any]] = {
 }
 
 
-def parser() -> argparse.ArgumentParser:
+def parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    parser = _parser()
+    arguments, rest = parser.parse_known_args(argv)
+    # argparse takes files only in one run, and people put them on both sides of a flag.
+    if rest and (not hasattr(arguments, "files") or any(word.startswith("-") for word in rest)):
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    if rest:
+        arguments.files = [*arguments.files, *map(Path, rest)]
+    return arguments
+
+
+def _parser() -> argparse.ArgumentParser:
     root = argparse.ArgumentParser(
         prog="onehot-suite",
         description="Conformance tests and benchmarks for one-hot, across frameworks.",
@@ -106,7 +118,7 @@ def parser() -> argparse.ArgumentParser:
 
     report = command("report", "merge result files into one report", "--out")
     report.add_argument(
-        "result_files", nargs="+", type=Path, metavar="RESULT_FILE", help="results or timings"
+        "files", nargs="+", type=Path, metavar="RESULT_FILE", help="results or timings"
     )
 
     compare = command("compare", "show what changed between two results or two timings")

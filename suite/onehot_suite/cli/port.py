@@ -1,6 +1,7 @@
 """`onehot-suite port`."""
 
 from argparse import Namespace
+from collections import Counter
 
 from onehot_suite.cli import summary, terminal
 from onehot_suite.cli.terminal import indented, say
@@ -24,7 +25,7 @@ def main(arguments: Namespace) -> Status:
     source, destination = targets[0], targets[-1]
     corpus = load_cases(arguments.files)
     cases = select(corpus.cases, arguments.k)
-    if not (arguments.files or arguments.k):  # An engine's pipelines are no part of a model.
+    if not (corpus.files or arguments.k):  # An engine's pipelines are no part of a model.
         whole = arguments.full or not any(target.entry.slow for target in targets)
         cases = [c for c in cases if isinstance(c, Case) and (whole or CORE in c.tags)]
     options = Options(corpus.deviations, timeout=arguments.timeout, needs_a_pass=False)
@@ -42,10 +43,19 @@ def main(arguments: Namespace) -> Status:
     changed = sum(map(len, groups))
     say(f"{source.name} -> {destination.name}: {changed} of {counted(compared, 'case')} change.")
     for group in groups:
-        _say_group(group, results, source.name, every=bool(arguments.files))
-    _say_advice(groups, source, destination)
-    incidents = any(target.incidents for target in results.targets.values())
-    return Status.UNEXPECTED if groups or incidents else Status.OK
+        _say_group(group, results, source.name, every=bool(corpus.files))
+    left_out = [r for r in results.results if r.target == source.name and r.outcome is None]
+    left_out = left_out if corpus.files else []  # Of the shipped cases, a target takes what it can.
+    for result in left_out:
+        say(f"\nNot compared: {result.case}, which {source.name} cannot make, as {result.detail}.")
+    _say_adaptations(results, source.name, destination.name)
+    if any(isinstance(case, Case) and case.output_type is None for case in cases):
+        _say_default_types(source, destination)
+    _say_remedies(groups, destination)
+    if (worst := status(results)) and not groups:  # Both sides may go wrong in the same way.
+        say()
+        summary.say_failures(results)
+    return Status.UNEXPECTED if groups or left_out else worst
 
 
 def _say_group(group: list[Change], results: Results, source: str, *, every: bool) -> None:
@@ -62,11 +72,23 @@ def _say_group(group: list[Change], results: Results, source: str, *, every: boo
         say(indented(f"and {len(group) - len(shown)} more"))
 
 
-def _say_advice(groups: list[list[Change]], source: HeldTarget, destination: HeldTarget) -> None:
+def _say_adaptations(results: Results, source: str, destination: str) -> None:
+    before = {r.case: r.adapted for r in results.results if r.target == source}
+    after = (r for r in results.results if r.target == destination)
+    steps = Counter(step for r in after for step in r.adapted if step not in before[r.case])
+    if steps:
+        listed = ", ".join(f"{step} in {counted(number, 'case')}" for step, number in steps.items())
+        say(f"\nNot counted above: {destination} takes these only once they are adapted: {listed}.")
+
+
+def _say_default_types(source: HeldTarget, destination: HeldTarget) -> None:
     defaults = [target.contract.signature.default_dtype for target in (source, destination)]
     if defaults[0] != defaults[1]:
         old, new = (name.replace("index", "that of the indices") for name in defaults)
         say(f"\nNot counted above: the default output type goes from {old} to {new}.")
+
+
+def _say_remedies(groups: list[list[Change]], destination: HeldTarget) -> None:
     if before := {change.before for group in groups for change in group if change.negative}:
         exported_from = destination.entry.plain if destination.entry.kind == "export" else None
         for remedy in remedies(before, exported_from):

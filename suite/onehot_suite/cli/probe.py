@@ -74,4 +74,9 @@ def _say_answer(answer: Answer, results: Results) -> None:
             lines.append(f"{result.target} breaks its contract here, in a known way: {title}")
         elif result.unexpected:
             lines.append(f"{result.target} breaks its contract here: {result.detail}")
+    adapted = {result.target: ", ".join(result.adapted) for result in answer.results}
+    for steps in filter(None, dict.fromkeys(adapted.values())):
+        lines.append(
+            f"adapted ({steps}) for {', '.join(t for t in adapted if adapted[t] == steps)}"
+        )
     say(indented("\n".join(lines)) + "\n" * bool(lines))

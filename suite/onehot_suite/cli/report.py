@@ -9,6 +9,6 @@ from onehot_suite.report.writing import write_report
 
 
 def main(arguments: Namespace) -> Status:
-    runs = Runs.of([read(path) for path in dict.fromkeys(arguments.result_files)])
+    runs = Runs.of([read(path) for path in dict.fromkeys(arguments.files)])
     say(f"Report: {write_report(runs, arguments.out)}")
     return Status.OK

@@ -4,12 +4,12 @@ from argparse import Namespace
 
 from onehot_suite.cli import summary, terminal
 from onehot_suite.errors import Status
-from onehot_suite.loading.corpus import load_cases
+from onehot_suite.loading.corpus import Corpus, load_cases
 from onehot_suite.loading.selection import select
 from onehot_suite.report.reading import Runs
 from onehot_suite.report.writing import write_report
 from onehot_suite.running.run import run, status
-from onehot_suite.running.target_run import Options
+from onehot_suite.running.target_run import DEFAULT_TIMEOUT, Options
 from onehot_suite.running.targets import resolve
 from onehot_suite.storage import prepare_folder
 
@@ -23,10 +23,12 @@ def main(arguments: Namespace) -> Status:
         deviations=corpus.deviations,
         excuse=not arguments.no_deviations,
         timeout=arguments.timeout,
-        core_only_if_slow=not (arguments.full or arguments.files or arguments.k),
+        core_only_if_slow=not (arguments.full or corpus.files or arguments.k),
     )
     with terminal.progress() as progress:
         results = run(corpus, cases, targets, options, progress)
+    for record in results.targets.values():
+        record.rerun_with = _rerun_with(arguments, corpus)
     data = arguments.out / "results.json"
     results.save(data)
     page = write_report(Runs.of([results]), arguments.out)
@@ -37,3 +39,13 @@ def main(arguments: Namespace) -> Status:
     summary.say_tally(results)
     summary.say_ending(results, page, data, all_targets=not arguments.target)
     return status(results, strict=arguments.strict)
+
+
+def _rerun_with(arguments: Namespace, corpus: Corpus) -> list[str]:
+    flags = {
+        "--no-deviations": arguments.no_deviations,
+        f"--timeout={arguments.timeout:g}": arguments.timeout != DEFAULT_TIMEOUT,
+        f"--device={arguments.device}": arguments.device != "cpu",
+    }
+    files = sorted(map(str, corpus.deviation_files))
+    return files + [flag for flag, given in flags.items() if given]

@@ -17,7 +17,7 @@ from onehot_suite.running.targets import HeldTarget, resolve
 from onehot_suite.running.worker import CouldNotStart
 from onehot_suite.search.drawing import as_case, stream
 from onehot_suite.search.searching import Search
-from onehot_suite.search.writing import write_finding
+from onehot_suite.search.writing import file_stems, write_finding
 from onehot_suite.storage import prepare_folder
 from onehot_suite.text import counted
 
@@ -36,6 +36,7 @@ def main(arguments: Namespace) -> Status:
             search = Search(
                 target, [] if arguments.no_deviations else deviations, arguments.timeout
             )
+            stem = arguments.out / file_stems(targets)[target.name]
             calls = itertools.islice(stream(arguments.seed), arguments.examples)
             try:
                 search.run(calls, (end - time.monotonic()) / (len(targets) - number))
@@ -45,15 +46,15 @@ def main(arguments: Namespace) -> Status:
                 worst = Status.COULD_NOT_START
                 continue
             except KeyboardInterrupt:
-                _report(search, target, arguments.out)
+                _report(search, target, stem)
                 raise
-            worst = max(worst, _report(search, target, arguments.out))
+            worst = max(worst, _report(search, target, stem))
     return worst
 
 
-def _report(search: Search, target: HeldTarget, folder: Path) -> Status:
+def _report(search: Search, target: HeldTarget, stem: Path) -> Status:
     for number, finding in enumerate(search.findings, 1):
-        path = write_finding(finding, target, number, folder)
+        path = write_finding(finding, target, stem.with_name(f"{stem.name}-{number}"))
         lines = (
             describe_call(as_case(finding.fields)),
             finding.result.detail,

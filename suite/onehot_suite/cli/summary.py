@@ -34,7 +34,7 @@ def say_stale(results: Results) -> None:
     for (target, deviation), its in stale.items():
         say(f"STALE  {target}  {deviation}", "yellow")
         say(indented(f"applies to {counted(len(its), 'case')} where it no longer shows"))
-        say(indented(f"rerun: {rerun_command(its[0], results)}") + "\n")
+        say(indented(f"rerun: {rerun_command(its[0], results)} --strict") + "\n")
 
 
 def say_target_faults(results: Results | Timings) -> None:

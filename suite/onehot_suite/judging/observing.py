@@ -13,7 +13,7 @@ from onehot_suite.results import Expected, Outcome, Row
 from onehot_targets.interface import Array, Call, Refusal
 
 MAX_VALUES = 4096
-_MAX_ROWS = 8
+_ROWS_OF_A_KIND = 4
 _MAX_MESSAGE = 1000
 _CHUNK = 2**20
 
@@ -65,11 +65,15 @@ def describe(expected: Expectation) -> Expected:
 
 
 def unusual_places(call: Call) -> list[tuple[int, ...]]:
-    """Where the first few distinct indices lie that are not plainly a class."""
-    flat = call.indices.ravel()
+    """Where the first few distinct indices lie of each kind that is not plainly a class."""
+    flat, depth = call.indices.ravel(), call.depth or 0
     flat = flat.astype(np.float64) if is_float(flat.dtype) else flat
-    unusual = np.flatnonzero(~((flat >= 0) & (flat < call.depth) & (flat == np.trunc(flat))))
-    firsts = np.sort(unusual[np.unique(flat[unusual], return_index=True)[1]])[:_MAX_ROWS]
+    unusual = np.flatnonzero(~((flat >= 0) & (flat < depth) & (flat == np.trunc(flat))))
+    distinct = np.sort(unusual[np.unique(flat[unusual], return_index=True)[1]])
+    kinds = np.digitize(
+        flat[distinct].astype(np.float64), sorted([-(2**31), -depth, 0, depth, 2**31])
+    )
+    firsts = sorted(at for kind in set(kinds) for at in distinct[kinds == kind][:_ROWS_OF_A_KIND])
     return [tuple(map(int, np.unravel_index(first, call.indices.shape))) for first in firsts]
 
 

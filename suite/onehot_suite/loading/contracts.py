@@ -11,6 +11,8 @@ from onehot_suite.errors import InputError, unknown
 from onehot_suite.loading.yaml_file import explain, read_documents
 from onehot_suite.model.contract import Contract
 
+SUFFIXES = (".yaml", ".yml")
+
 
 def shipped(folder: str) -> Path:
     return Path(str(files("onehot_suite") / "cases" / folder))
@@ -20,13 +22,13 @@ def contract_names() -> list[str]:
     return sorted(path.stem for path in shipped("contracts").glob("*.yaml"))
 
 
-@cache
 def find_contract(name: str) -> Contract:
-    if name.endswith((".yaml", ".yml")):
+    if name.endswith(SUFFIXES):
         return _load(Path(name))
     return _shipped_contract(name)
 
 
+@cache
 def _shipped_contract(name: str) -> Contract:
     if name not in contract_names():
         raise InputError(unknown("contract", name, contract_names()))

@@ -30,6 +30,7 @@ class Corpus:
     deviations: list[Deviation] = field(default_factory=list)
     files: dict[str, Path] = field(default_factory=dict)
     """Where each of a user's own cases comes from."""
+    deviation_files: set[Path] = field(default_factory=set)
 
 
 def load(paths: Sequence[Path]) -> Corpus:
@@ -41,9 +42,10 @@ def load(paths: Sequence[Path]) -> Corpus:
 
 
 def load_cases(paths: Sequence[Path]) -> Corpus:
-    """The given cases, or else the shipped ones, with the shipped deviations added."""
-    corpus = load(paths or [shipped("one_hot"), shipped("pipelines")])
-    if not paths:
+    """The given cases, with the shipped deviations. Deviations alone go with the shipped cases."""
+    corpus = load(paths)
+    if not paths or (corpus.deviations and not corpus.cases):
+        corpus.cases = load([shipped("one_hot"), shipped("pipelines")]).cases
         corpus.files.clear()
     own = {deviation.id for deviation in corpus.deviations}
     corpus.deviations += [each for each in shipped_deviations() if each.id not in own]
@@ -62,9 +64,7 @@ def _yaml_files(path: Path) -> Iterator[Path]:
         file
         for file in sorted(path.rglob("*"))
         if file.suffix.lower() in (".yaml", ".yml")
-        and not any(
-            part.startswith(".") or part == "contracts" for part in file.relative_to(path).parts
-        )
+        and not any(part.startswith(".") for part in file.relative_to(path).parts)
     ]
     if not found:
         raise InputError(f"{path}: this folder holds no .yaml file")
@@ -79,6 +79,8 @@ class _Reader:
     def read(self, document: YamlDocument) -> None:
         if not isinstance(document.data, dict):
             raise document.error([], 'expected a mapping, with a list of cases under "cases:"')
+        if "name" in document.data and document.data.keys() & {"extends", "signature"}:
+            return  # A contract, kept beside the cases.
         for section, entries in document.data.items():
             if section not in SECTIONS:
                 raise document.error([section], unknown("key", section, SECTIONS))
@@ -113,10 +115,11 @@ class _Reader:
         self._places[key] = document, place
         if isinstance(record, Deviation):
             self.corpus.deviations.append(record)
+            self.corpus.deviation_files.add(document.path)
             return
         self.corpus.files[record.id] = document.path
         if isinstance(record, Workload):
             self.corpus.workloads.append(record)
         else:
-            check_expect(record)
+            check_expect(record, document.path.parent)
             self.corpus.cases.append(record)

@@ -1,5 +1,6 @@
 """Holds a case's written `expect` against the oracle, so that each checks the other."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from onehot_suite.judging import oracle, pipeline_oracle
 from onehot_suite.judging.adapting import as_written
 from onehot_suite.judging.checking import identical
 from onehot_suite.judging.pipeline_trial import PipelineTrial, pipeline_as_written
-from onehot_suite.loading.contracts import find_contract
+from onehot_suite.loading.contracts import SUFFIXES, find_contract
 from onehot_suite.model import numbers
 from onehot_suite.model.case import Case
 from onehot_suite.model.pipeline_case import PipelineCase
@@ -17,9 +18,10 @@ from onehot_suite.model.record import FieldError
 from onehot_targets.interface import Array
 
 
-def check_expect(case: Case | PipelineCase) -> None:
+def check_expect(case: Case | PipelineCase, folder: Path) -> None:
+    is_file = case.contract.endswith(SUFFIXES)
     try:
-        contract = find_contract(case.contract)
+        contract = find_contract(str(folder / case.contract) if is_file else case.contract)
     except InputError as error:
         raise FieldError(str(error), "contract") from None
     if case.expect is None:

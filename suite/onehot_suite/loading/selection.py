@@ -19,13 +19,13 @@ def offered(cases: Sequence[T], wanted: str) -> list[T]:
 def select(cases: Sequence[T], expression: str | None, noun: str = "case") -> list[T]:
     wanted = (expression or "").strip()
     chosen = _matching(offered(cases, wanted), wanted) if wanted else offered(cases, wanted)
-    if not chosen:
-        raise InputError(
-            f'no {noun} matches -k "{wanted}". It is matched against ids and tags.'
-            if wanted
-            else f"the files hold no {noun} to run"
-        )
-    return chosen
+    if chosen:
+        return chosen
+    if wanted:
+        raise InputError(f'no {noun} matches -k "{wanted}". It is matched against ids and tags.')
+    if cases:
+        raise InputError(f'every {noun} here is tagged "{HUGE}", and runs only with -k {HUGE}')
+    raise InputError(f"the files hold no {noun} to run")
 
 
 def _matching(cases: list[T], wanted: str) -> list[T]:

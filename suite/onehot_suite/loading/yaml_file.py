@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 from ruamel.yaml import YAML
 from ruamel.yaml.composer import MaxDepthExceededError
+from ruamel.yaml.constructor import SafeConstructor
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
@@ -16,6 +17,13 @@ from onehot_suite.errors import InputError
 from onehot_suite.model.record import FieldError
 
 Location = Sequence[str | int]
+
+
+class _CoreConstructor(SafeConstructor):
+    """YAML 1.2 has no dates, so 2024-01-15 is text."""
+
+
+_CoreConstructor.add_constructor("tag:yaml.org,2002:timestamp", SafeConstructor.construct_yaml_str)
 
 
 @dataclass(frozen=True)
@@ -60,6 +68,7 @@ def read_documents(path: Path) -> list[YamlDocument]:
 
 def parse_documents(content: bytes | str, path: Path) -> list[YamlDocument]:
     yaml = YAML(typ="safe", pure=True)  # The C loader crashes on deep nesting.
+    yaml.Constructor = _CoreConstructor
     yaml.max_depth = limits.NESTING
     documents = []
     try:

@@ -48,11 +48,16 @@ def answers(results: Iterable[Result]) -> list[Answer]:
             telling(result) if result and uses[word] > 1 else word
             for word, result in zip(words, wrong, strict=True)
         ]
+    uses = Counter(words)
+    words = [
+        f"{word}: {group[0].outcome.contents}" if group[0].outcome and uses[word] > 1 else word
+        for word, group in zip(words, ordered, strict=True)
+    ]
     return list(map(Answer, words, ordered))
 
 
 def _is_wrong_value(result: Result) -> bool:
-    return result.verdict == "fail" and not str(result.symptom).startswith("accepted")
+    return result.verdict == "fail" and not (result.symptom or "accepted").startswith("accepted")
 
 
 def _in_brief(result: Result) -> str:

@@ -4,8 +4,10 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from onehot_suite.report.answers import answer_key, answers, by_case, case_record
+from onehot_suite.report.answers import answer_key, answers, by_case
 from onehot_suite.results import Outcome, Result, Results, Row
+
+_NEGATIVE = "a negative label"
 
 
 @dataclass(frozen=True)
@@ -24,13 +26,13 @@ class Change:
 def changes(results: Results, source: str, destination: str) -> list[list[Change]]:
     """Grouped by kind: silent ones first, and of those first a label that becomes a class."""
     groups: dict[str, list[Change]] = defaultdict(list)
-    for case, its in by_case(results).items():
+    for its in by_case(results).values():
         pair = {r.target: r for r in its if r.target in (source, destination)}
         before, after = pair.get(source), pair.get(destination)
         if not (before and after and before.outcome):
             continue
         if after.outcome is None or answer_key(before) != answer_key(after):
-            change = _describe(before, after, case_record(results, case).has_negative_index)
+            change = _describe(before, after)
             if change:
                 groups[change.kind].append(change)
 
@@ -40,7 +42,7 @@ def changes(results: Results, source: str, destination: str) -> list[list[Change
     return sorted(groups.values(), key=rank)
 
 
-def _describe(before: Result, after: Result, has_negative: bool) -> Change | None:
+def _describe(before: Result, after: Result) -> Change | None:
     old, new, case = before.outcome, after.outcome, before.case
     assert old is not None
     if new is None:
@@ -51,11 +53,10 @@ def _describe(before: Result, after: Result, has_negative: bool) -> Change | Non
 
     if new.kind != "value":
         verb = {"error": "raises", "crash": "crashes", "timeout": "hangs"}[new.kind]
-        row = next((row for row in old.rows if _is_negative(row)), None)
-        about_range = after.verdict == "pass"
-        subject = "the call" if not (about_range and old.rows) else _subject(row or old.rows[0])
+        subjects = set(map(_subject, old.rows)) if after.verdict == "pass" else set()
+        subject = subjects.pop() if len(subjects) == 1 else "the call"  # An error names no label.
         kind = f"{subject} {verb}, where it gave {_general(old)}"
-        negative = about_range and has_negative and row is not None
+        negative = subject == _NEGATIVE
         return Change(case, kind, f"{verb} {new.headline}", old.behaviour, False, negative)
 
     old_fates = {repr(row.index): row.fate for row in old.rows}
@@ -86,7 +87,7 @@ def _is_negative(row: Row) -> bool:
 def _subject(row: Row) -> str:
     if isinstance(row.index, str) or row.index != int(row.index):
         return "a label that is no whole number"
-    return "a negative label" if _is_negative(row) else "a label past the depth"
+    return _NEGATIVE if _is_negative(row) else "a label past the depth"
 
 
 def _general(outcome: Outcome) -> str:

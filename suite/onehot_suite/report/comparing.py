@@ -41,14 +41,16 @@ class Comparison:
         return not before <= after
 
     def note_runs(self, old: Results | Timings, new: Results | Timings) -> bool:
-        """True if a target went."""
+        """True if a target went, or could not start."""
         for age, file in (("old", old), ("new", new)):
             self.notes += [f"The {age} run was interrupted."] * (not file.complete)
         for name, target in new.targets.items():
             if name in old.targets and (version := old.targets[name].version) != target.version:
                 self.notes.append(f"{name}: {version} -> {target.version}")
         started = ([n for n, t in file.targets.items() if not t.start_error] for file in (old, new))
-        return self.note_came_and_went("Targets", *started)
+        unstarted = [name for name, target in new.targets.items() if target.start_error]
+        self.notes += [f"{name} could not start in the new run." for name in unstarted]
+        return self.note_came_and_went("Targets", *started) or bool(unstarted)
 
 
 def compare_results(old: Results, new: Results) -> Comparison:
@@ -63,7 +65,7 @@ def compare_results(old: Results, new: Results) -> Comparison:
     after = {(result.target, result.case): result for result in new.results}
     for key, result in after.items():
         earlier = before.get(key)
-        if earlier and _identity(earlier) == _identity(result):
+        if earlier and _same(earlier, result):
             comparison.unchanged += 1
         elif earlier or result.unexpected:
             comparison.rows.append(
@@ -84,10 +86,17 @@ def compare_results(old: Results, new: Results) -> Comparison:
     return comparison
 
 
-def _identity(result: Result) -> tuple[object, ...]:
+def _same(old: Result, new: Result) -> bool:
     """An error's wording is left out, as it often holds an address or a line number."""
-    seen = result.outcome or Outcome(kind="error", type="not made")
-    return result.label, seen.kind, seen.type, seen.dtype, seen.shape, seen.digest, seen.values
+    by_digest = all(result.outcome and result.outcome.digest for result in (old, new))
+
+    def identity(result: Result) -> tuple[object, ...]:
+        seen = result.outcome or Outcome(kind="error", type="not made")
+        # As text, in which -0.0 is not 0.0. A digest tells NaNs apart, so values come first.
+        contents = seen.digest if by_digest and seen.values is None else repr(seen.values)
+        return result.label, seen.kind, seen.type, seen.dtype, seen.shape, contents
+
+    return identity(old) == identity(new)
 
 
 def _words(result: Result) -> str:
@@ -96,8 +105,9 @@ def _words(result: Result) -> str:
         return result.label
     if outcome.kind != "value":
         return f"{result.label}: {outcome.type or outcome.kind}"
-    seen = result.detail if result.verdict == "fail" else f"{outcome.behaviour}, {outcome.dtype}"
-    return f"{result.label}: {seen}"
+    if result.verdict == "fail" and result.detail:
+        return f"{result.label}: {result.detail}"
+    return f"{result.label}: {outcome.behaviour}, {outcome.dtype}, {outcome.contents}"
 
 
 def compare_timings(old: Timings, new: Timings, threshold: float) -> Comparison:

@@ -19,7 +19,10 @@ def matrix_json(results: Results) -> str:
         cells[result.case][result.target] = result
     texts: dict[str, int] = {}
     rows = [_row(name, its, results, texts) for name, its in cells.items()]
-    targets = [[name, shlex.quote(name.partition(" #")[0])] for name in results.targets]
+    targets = [
+        [name, shlex.join([name.partition(" #")[0], *target.rerun_with])]
+        for name, target in results.targets.items()
+    ]
     parts: dict[str, list[Any]] = {"targets": targets, "cases": rows, "texts": list(texts)}
     body = ",\n".join(
         f'"{key}": [\n' + ",\n".join(map(_dump, items)) + "]" for key, items in parts.items()

@@ -18,6 +18,8 @@ def read(path: Path) -> Results | Timings:
 
 
 def machine(environment: dict[str, Any]) -> str:
+    if not environment.keys() & set(HARDWARE):
+        return "an unrecorded machine"
     system, architecture, cpu, cores, memory = (environment.get(key, "?") for key in HARDWARE)
     return f"{cpu}, {cores} cores, {memory} GiB, {system} {architecture}"
 

@@ -9,13 +9,14 @@ class Remedy:
     code: str
 
 
+_WIDEN = "labels = labels.astype(np.int64)  # A narrow type may not hold the depth.\n"
 ALL_OFF = Remedy(
     "To get an all-off row on any target, give negative labels a spare class and drop it:",
-    "hot = one_hot(np.where(labels < 0, depth, labels), depth + 1)[..., :depth]",
+    f"{_WIDEN}hot = one_hot(np.where(labels < 0, depth, labels), depth + 1)[..., :depth]",
 )
 FROM_THE_END = Remedy(
     "To count from the end on any target, add the depth yourself:",
-    "hot = one_hot(np.where(labels < 0, labels + depth, labels), depth)",
+    f"{_WIDEN}hot = one_hot(np.where(labels < 0, labels + depth, labels), depth)",
 )
 REFUSE = Remedy(
     "To keep the error, check before the call (an exported model drops such checks):",

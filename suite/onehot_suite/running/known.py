@@ -1,5 +1,6 @@
 """Sets a judgement beside the known deviations, to make a result."""
 
+import os
 from collections.abc import Sequence
 
 from onehot_suite.judging import oracle
@@ -16,9 +17,12 @@ class KnownBreaches:
     def __init__(
         self, target: HeldTarget, deviations: Sequence[Deviation], *, excuse: bool
     ) -> None:
-        names = {target.name, target.entry.name}
         self._target, self._excuse = target, excuse
-        self._deviations = [each for each in deviations if names & each.seen_in.keys()]
+        own, bare = _normal(target.name), _normal(target.entry.name)
+        self._deviations = [d for d in deviations if {own, bare} & set(map(_normal, d.seen_in))]
+        # A framework's deviation was never claimed to show under another's contract.
+        claiming = {own, bare} if target.entry.kind == "user" else {own}
+        self._claimed = {d.id for d in self._deviations if claiming & set(map(_normal, d.seen_in))}
 
     def applying_to(self, trial: Trial) -> list[Deviation]:
         if not self._deviations:
@@ -40,8 +44,7 @@ class KnownBreaches:
         outcome, breach = judgement.outcome, judgement.verdict in BREACHES
         applying = self.applying_to(trial) if self._excuse and outcome else []
         match = next((d.id for d in applying if d.explains(judgement.symptom, outcome)), None)
-        # Under another contract, or on another device, it was never claimed to show.
-        claimed = [d for d in applying if self._target.name in d.seen_in and not d.intermittent]
+        claimed = [d for d in applying if d.id in self._claimed and not d.intermittent]
         gone = match is None and not breach and self._target.device == "cpu"
         return Result(
             case=trial.case,
@@ -57,3 +60,8 @@ class KnownBreaches:
             stale=[deviation.id for deviation in claimed] if gone else [],
             chatter=chatter if breach and match is None else "",
         )
+
+
+def _normal(name: str) -> str:
+    """`./kernel.py:f` is `kernel.py:f`."""
+    return os.path.realpath(name) if ":" in name else name

@@ -30,7 +30,9 @@ def serve(channel: Connection) -> None:
         target = load(adapter, settings)
         channel.send((None, target.device()))
     except Exception as error:
-        channel.send(("".join(traceback.format_exception_only(error)).strip(), None))
+        channel.send(
+            ("".join(traceback.format_exception(error, limit=-1, chain=False)[1:]).strip(), None)
+        )
         return
     gc.freeze()  # Collections need not walk a framework's million objects again.
     while True:

@@ -126,6 +126,8 @@ def _user_entry(location: str) -> Entry:
     place, _, function = location.rpartition(":")
     if not place or not function:
         raise InputError(f'target "{location}": write it as path/to/file.py:function')
+    if place.endswith((".c", ".cc", ".cpp")) and Path(place).is_file():
+        raise InputError(f'target "{location}": compile it first, and name the shared library')
     if (place.endswith(".py") or is_library(location)) and not Path(place).is_file():
         raise InputError(f'target "{location}": there is no file {place}')
     return Entry(location, "user", location, "onehot")

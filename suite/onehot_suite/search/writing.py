@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +21,18 @@ from onehot_targets.loader import is_library
 from onehot_targets.onnx_depth import onnx_depth
 
 
-def write_finding(finding: Finding, target: HeldTarget, number: int, folder: Path) -> Path:
+def file_stems(targets: Sequence[HeldTarget]) -> dict[str, str]:
+    """A name for each target's files, which no other target shares."""
+    stems = ["-".join(re.findall(r"\w+", Path(target.entry.name).name)) for target in targets]
+    return {
+        target.name: stem if stems.count(stem) == 1 else f"{stem}-target{number}"
+        for number, (target, stem) in enumerate(zip(targets, stems, strict=True), 1)
+    }
+
+
+def write_finding(finding: Finding, target: HeldTarget, stem: Path) -> Path:
     """Returns the path of the case; the script lies beside it."""
-    name = "-".join(re.findall(r"\w+", Path(target.name).name))
-    path = folder / f"{name}-{number}-{finding.result.symptom}.yaml"
+    path = stem.with_name(f"{stem.name}-{finding.result.symptom}.yaml")
     write_text(path, case_file(finding, f"search/{path.stem}", target))
     write_text(path.with_suffix(".py"), script(finding.trial, target))
     return path
@@ -66,6 +75,8 @@ def script(trial: Trial, target: HeldTarget) -> str:
     route = target.entry.name
     if target.entry.kind == "user":
         route = "library" if is_library(target.entry.adapter) else "function"
+        if route == "library" or place.endswith(".py"):
+            place = str(Path(place).resolve())
     return templates.get_template("script.py.jinja").render(
         route=route,
         target=target.name,
