@@ -67,7 +67,7 @@ deviations:
       Eager mode refuses float indices. The traced form takes them, and compares them with classes
       that are rounded to their type.
     seen_in: {torch-compile: 2.13.0, torch-onnx: 2.13.0}
-    when: [{index_dtype: [float16, bfloat16, float32], has: [classes-collide], expects: [value]}]
+    when: [{index_dtype: [float16, float32], has: [classes-collide], expects: [value]}]
     shows: [extra-hot]
     case: float-index/depth-past-the-type[float16]
   - id: torch-compile/depth-zero-is-accepted
