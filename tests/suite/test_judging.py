@@ -4,12 +4,14 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from onehot_suite.judging import oracle
+from onehot_suite.judging.observing import observe_error
 from onehot_suite.judging.trial import Trial
 from onehot_suite.loading.contracts import find_contract
 from onehot_suite.model.case import Case
 from onehot_suite.running.targets import resolve
 from onehot_suite.search.drawing import as_case, call_fields
 from onehot_targets import Settings, Target, stage
+from onehot_targets.interface import Refusal
 from onehot_targets.loader import load
 
 
@@ -67,6 +69,12 @@ def test_the_oracle_follows_each_contract(contract, classes):
 def test_the_table_of_verdicts(contract, indices, target, verdict, symptom):
     judgement = trial(contract, indices=indices).perform(target)
     assert (judgement.verdict, judgement.symptom) == (verdict, symptom)
+
+
+def test_an_errors_colours_and_folders_are_left_out():
+    said = "\x1b[96mfailed\x1b[0m./home/me/.venv/lib/a.py:3, see https://example.org/docs/x/y"
+    outcome = observe_error(Refusal("run", ValueError(said)))
+    assert outcome.message == "failed..../a.py:3, see https://example.org/docs/x/y"
 
 
 def test_any_nan_equals_any_nan():

@@ -16,13 +16,13 @@ MAX_VALUES = 4096
 _ROWS_OF_A_KIND = 4
 _MAX_MESSAGE = 1000
 _CHUNK = 2**20
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_FOLDERS = re.compile(r"(?<![\w/])(?:/[\w.+@-]+){2,}/")
+"""Reports get shared, so the folders of an absolute path stay out of them."""
 
 
 def observe_error(refusal: Refusal) -> Outcome:
-    message = re.sub(r"\x1b\[[\d;]*m", "", str(refusal)).strip()  # Some come in colour.
-    message = re.sub(
-        r"(?<![\w.:/])(?:/[\w.+@-]+){2,}/(?=\w)", ".../", message
-    )  # Reports get shared.
+    message = _FOLDERS.sub(".../", _COLOUR.sub("", str(refusal))).strip()
     if len(message) > _MAX_MESSAGE:  # Some frameworks put the cause first, and some last.
         message = f"{message[: _MAX_MESSAGE // 2]} [...] {message[-_MAX_MESSAGE // 2 :]}"
     kind = type(refusal.cause).__name__
