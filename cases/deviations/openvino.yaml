@@ -38,6 +38,14 @@ deviations:
     when: [{dtype: [float32], has: [subnormal-value], expects: [value, undefined]}]
     shows: [wrong-value, missing-hot, extra-hot]
     case: values/subnormal[float32]
+  - id: openvino/bfloat16-subnormals-are-flushed
+    title: A subnormal bfloat16 value comes out as 0
+    reason: On a processor without bfloat16 instructions, the CPU plug-in flushes these too.
+    seen_in: *every-route
+    when: [{dtype: [bfloat16], has: [subnormal-value], expects: [value, undefined]}]
+    shows: [wrong-value, missing-hot, extra-hot]
+    intermittent: true
+    case: values/subnormal[bfloat16]
   - id: openvino/float32-values-are-clamped
     title: The largest float32 values are clamped to the largest bfloat16
     reason: On a processor with bfloat16 instructions, the CPU plug-in clamps constants to that type.
