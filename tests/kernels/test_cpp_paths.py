@@ -102,7 +102,8 @@ def test_extreme_indices_have_no_class_on_any_path(index_type, negative):
     if np.dtype(index_type).kind in "iu":
         limits = np.iinfo(index_type)
         extremes = [limits.max, limits.min or limits.max // 2 + 1]
-        extremes += [2**bits + 1 for bits in (8, 16, 32) if 2**bits < limits.max]
+        aliases = [sign * 2**bits + 1 for bits in (8, 15, 16, 31, 32, 48) for sign in (1, -1)]
+        extremes += [index for index in aliases if limits.min <= index <= limits.max]
     else:
         largest = float(ml_dtypes.finfo(index_type).max)
         extremes = [np.nan, np.inf, -np.inf, largest, -largest, 256.0]

@@ -8,7 +8,7 @@
 #include <limits>
 #include <type_traits>
 
-#include "problem.hpp"
+#include "simd.hpp"
 
 namespace onehot::ONEHOT_ISA {
 
@@ -69,11 +69,35 @@ auto class_of(T index, Signed wrap) {
 // A byte holds classes 0 to 254, and 255 for none.
 inline constexpr size_t kMaxByteDepth = 255;
 
+#if defined(__AVX2__) && !defined(__AVX512VBMI__)
+// AVX2 has no 64-bit minimum, which the compiler builds from many instructions. Saturating each
+// half to 16 bits keeps a class as it is, and leaves any other index out of range.
+inline Vector narrow_64_bits(const void* indices) {
+  const auto eight = [&](size_t n) {
+    const auto* pair = static_cast<const Byte*>(indices) + 2 * n * kVector;
+    const __m256i halves = _mm256_packs_epi32(load<__m256i>(pair), load<__m256i>(pair + kVector));
+    return _mm256_min_epu32(halves, _mm256_set1_epi32(kMaxByteDepth));
+  };
+  const __m256i mixed = _mm256_packus_epi16(_mm256_packus_epi32(eight(0), eight(1)),
+                                            _mm256_packus_epi32(eight(2), eight(3)));
+  // Packing works within halves, so the low half has pairs 0, 2, 4... and the high one 1, 3, 5...
+  const __m128i even = _mm256_castsi256_si128(mixed), odd = _mm256_extracti128_si256(mixed, 1);
+  return Vector(_mm256_set_m128i(_mm_unpackhi_epi16(even, odd), _mm_unpacklo_epi16(even, odd)));
+}
+#endif
+
 template <class T>
 void narrow(const T* __restrict indices, size_t count, std::int16_t wrap,
             Byte* __restrict classes) {
+  size_t done = 0;
+#if defined(__AVX2__) && !defined(__AVX512VBMI__)
+  if (std::is_integral_v<T> && sizeof(T) == 8 && wrap == 0) {
+    for (; done + kVector <= count; done += kVector)
+      store(classes + done, narrow_64_bits(indices + done));
+  }
+#endif
   const auto loop = [=](auto added) {
-    for (size_t i = 0; i < count; ++i) {
+    for (size_t i = done; i < count; ++i) {
       const auto hot = class_of<std::int16_t>(indices[i], added);
       classes[i] = static_cast<Byte>(std::min<decltype(hot)>(hot, kMaxByteDepth));
     }

@@ -107,19 +107,23 @@ void store_matches(Byte* to, Vector a, Vector b, Vector on, Vector off) {
 
 #elif defined(__AVX2__)
 
-// The low bytes of `mask` choose between the elements of `on` and `off`.
+// The bytes of `mask` from `first` on choose between the elements of `on` and `off`. Its halves
+// must be equal: a shuffle within halves is cheaper than one that crosses between them.
 template <size_t Width>
-Vector blend(__m128i mask, Vector on, Vector off) {
-  const Vector wide = Vector(Width == 2   ? _mm256_cvtepi8_epi16(mask)
-                             : Width == 4 ? _mm256_cvtepi8_epi32(mask)
-                                          : _mm256_cvtepi8_epi64(mask));
-  return off ^ (wide & (on ^ off));
+Vector blend(__m256i mask, size_t first, Vector on, Vector off) {
+  Vector picks;
+  for (size_t i = 0; i < kVector; ++i) picks[i] = static_cast<Byte>(first + i / Width);
+  return off ^ (Vector(_mm256_shuffle_epi8(mask, __m256i(picks))) & (on ^ off));
 }
 
 template <size_t Width>
 Vector select(const Byte* classes, Byte hot, Vector on, Vector off) {
   if (Width == 1) return load(classes) == hot ? on : off;
-  return blend<Width>(_mm_cmpeq_epi8(load<__m128i>(classes), _mm_set1_epi8(hot)), on, off);
+  // No more is read than is needed: a load that straddles two vectors is slow.
+  const Vector repeated = Vector(Width == 2   ? _mm256_broadcastsi128_si256(load<__m128i>(classes))
+                                 : Width == 4 ? _mm256_set1_epi64x(load<std::int64_t>(classes))
+                                              : _mm256_set1_epi32(load<std::int32_t>(classes)));
+  return blend<Width>(__m256i(repeated == hot), 0, on, off);
 }
 
 inline Vector load_windows(const Byte* bytes, const std::uint32_t* starts) {
@@ -135,11 +139,11 @@ template <size_t Width, bool Streaming>
 void store_matches(Byte* to, Vector a, Vector b, Vector on, Vector off) {
   if (Width == 1) return store<Streaming>(to, a == b ? on : off);
   const __m256i both = __m256i(a == b);
-  for (__m128i mask : {_mm256_castsi256_si128(both), _mm256_extracti128_si256(both, 1)}) {
-    for (size_t i = 0; i < Width / 2; ++i, to += kVector) {
-      store<Streaming>(to, blend<Width>(mask, on, off));
-      mask = _mm_srli_si128(mask, kVector / Width);
-    }
+  for (__m256i half :
+       {_mm256_permute4x64_epi64(both, 0x44), _mm256_permute4x64_epi64(both, 0xee)}) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < Width / 2; ++i, to += kVector)
+      store<Streaming>(to, blend<Width>(half, i * kVector / Width, on, off));
   }
 }
 

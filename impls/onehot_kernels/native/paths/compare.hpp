@@ -66,11 +66,14 @@ void write_runs(const Problem& p, const Blocks& blocks, size_t run, size_t end) 
       const auto wanted = static_cast<Byte>(hot - base);
       const Byte* next_run = run + 1 < stop ? out + inner * Width : out;
       size_t i = bytes_to_alignment(out) / Width;
-#pragma GCC unroll 2
-      for (; i < whole; i += kLanes) {
-        if (prefetch) __builtin_prefetch(next_run + i * Width, 1, 2);
-        store<Streaming>(out + i * Width, select<Width>(classes + i, wanted, on, off));
-      }
+      const auto write_whole_vectors = [&](auto prefetching) {
+#pragma GCC unroll 4
+        for (; i < whole; i += kLanes) {
+          if (prefetching) __builtin_prefetch(next_run + i * Width, 1, 2);
+          store<Streaming>(out + i * Width, select<Width>(classes + i, wanted, on, off));
+        }
+      };
+      prefetch ? write_whole_vectors(std::true_type{}) : write_whole_vectors(std::false_type{});
       if (i < columns && out + remaining * Width != out_end) {
         const size_t kept = remaining - i;
         const Vector ending = select<Width>(classes + i, wanted, on, off);
