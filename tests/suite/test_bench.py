@@ -23,6 +23,16 @@ def test_a_run_keeps_raw_samples_of_each_regime_and_of_the_ceiling(cli, write):
     assert "<svg" in (ran.folder / "index.html").read_text()
 
 
+def test_the_callers_pytest_settings_do_not_reach_the_clock(cli, write, monkeypatch):
+    monkeypatch.setenv("PYTEST_XDIST_WORKER", "gw0")
+    monkeypatch.setenv("PYTEST_ADDOPTS", "--benchmark-skip")
+    monkeypatch.setenv("PYTEST_PLUGINS", "not_installed")
+    ran = cli("bench", write(workloads=WORKLOADS[:1]), "--target", "cpp", "--processes", 1)
+    timings = read(ran.folder / "timings.json")
+    assert {t.target for t in timings.timings} == {"cpp", "ceiling"}
+    assert not timings.untimed
+
+
 @pytest.mark.parametrize("kernel", ["shifts", "aborts", "changes_input"])
 def test_a_wrong_output_gets_no_timing(cli, write, fake, kernel):
     ran = cli("bench", write(workloads=WORKLOADS), "--target", fake(kernel), "--processes", 1)

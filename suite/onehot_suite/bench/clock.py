@@ -45,7 +45,9 @@ def test_speed(benchmark: Any, stopwatch: Stopwatch) -> None:
 
 def measure(run: Callable[[], Any]) -> Stopwatch:
     plugin = Stopwatch(run)
-    os.environ.pop("PYTEST_ADDOPTS", None)
+    # The caller's pytest settings are not for this run: xdist's would switch the timing off.
+    for name in [name for name in os.environ if name.startswith("PYTEST_")]:
+        del os.environ[name]
     status = pytest.main([*_ARGUMENTS, f"--rootdir={Path(__file__).parent}", __file__], [plugin])
     if plugin.error:
         raise plugin.error
