@@ -33,6 +33,13 @@ def test_differences_are_observed_and_lead_with_the_negative_index(cli, fake):
     assert (second["observed"], second["promised"]) == ("class 2", "BROKEN: all off")
 
 
+def test_a_target_cannot_break_a_promise_that_it_never_made(cli):
+    ran = cli("run", "--target", "numpy@jax", "-k", "depth/zero")
+    [row] = rows(ran.folder / "questions.csv")
+    assert ran.verdicts["depth/zero"] == "undefined"
+    assert (row["question"], row["promised"]) == ("Depth 0", "nothing")
+
+
 def test_shards_merge_and_what_did_not_run_is_not_a_pass(cli):
     for out, target, selection in [
         ("a", "cpp", "mnn/vector"),

@@ -74,12 +74,15 @@ def questions(results: Results) -> pd.DataFrame:
 def _promise(result: Result) -> str:
     if result.verdict == "unsupported":
         return "nothing: not supported"
-    promised = result.expected.behaviour if result.expected else "not recorded"
+    if result.verdict == "undefined":
+        return "nothing"
     if result.verdict == "pass":
         return "the same"
-    if promised == "undefined":
-        return "nothing" if result.verdict == "undefined" else "BROKEN: no harm elsewhere"
-    return f"BROKEN: {promised}"
+    if result.expected is None:
+        return "BROKEN: not recorded"
+    if result.expected.kind == "undefined":
+        return "BROKEN: no harm elsewhere"
+    return f"BROKEN: {result.expected.behaviour}"
 
 
 def differences(results: Results) -> pd.DataFrame:
