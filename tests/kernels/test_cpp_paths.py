@@ -62,7 +62,7 @@ def test_short_inner_axes_are_right(check, width):
 
 
 @pytest.mark.parametrize("width", [1, 2, 4, 8])
-@pytest.mark.parametrize("inner", [257, 512, 1023, 2047, 2048, 2049, 2111, 20001])
+@pytest.mark.parametrize("inner", [257, 512, 1023, 2049, 8191, 8192, 8193, 8255, 20001])
 def test_long_lines_take_the_compare_path(check, inner, width):
     assert check(5, 3, inner, width, offset=5 * width) == "compare"
 
@@ -74,7 +74,7 @@ def test_the_compare_path_counts_past_a_byte(check, depth):
 
 
 def test_bands_of_classes_combine_with_blocks_of_columns(check):
-    assert check(2, 257, 2051, 1, offset=7) == "compare"
+    assert check(2, 257, 8195, 1, offset=7) == "compare"
 
 
 @pytest.mark.parametrize("width", WIDTHS)
