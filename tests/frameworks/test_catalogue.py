@@ -33,6 +33,21 @@ def test_a_script_passes_where_the_target_is_right(run_script, name):
     assert ran.returncode == 0, ran.stderr
 
 
+@pytest.mark.parametrize(
+    ("name", "case"),
+    [
+        ("onnxruntime", "values/label-smoothing[bfloat16]"),
+        ("openvino", "values/label-smoothing[bfloat16]"),
+        ("openvino-onnx", "values/label-smoothing[bfloat16]"),
+        ("openvino-onnx", "index-type/native[bfloat16]"),
+    ],
+)
+def test_a_script_passes_bfloat16_through_an_api_that_lacks_it(run_script, name, case):
+    ran = run_script(name, case)
+    assert ran.returncode == 0, ran.stderr
+    assert ran.stdout.startswith("got ")
+
+
 @pytest.mark.parametrize("deviation", CORPUS.deviations, ids=lambda deviation: deviation.id)
 def test_a_deviation_shows_without_the_suite(run_script, deviation):
     ran = run_script(next(iter(deviation.seen_in)), deviation.case)
