@@ -1,25 +1,27 @@
 """What the memory allows: reading the indices and filling the output, with no one-hot at all."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from onehot_kernels import _ceiling, release_memory
-from onehot_targets.interface import Array, Call, Form, Regime, Target
+from onehot_targets.interface import Array, Call, Form, Target
 
 
 class Ceiling(Target):
     """The fastest of its forms is the ceiling."""
 
     def forms(self, call: Call) -> Iterator[Form]:
-        release_memory()
-        outputs: dict[Regime, Array | None] = {
-            "fresh": None,
-            "reused": np.empty(call.shape, call.dtype),
-        }
         # The fill is of the off value's kind, as some processors write zeros faster.
         byte = int(any(call.off_value.tobytes()))
-        for regime, out in outputs.items():
-            fills = _ceiling.fills(call.indices, call.shape, call.dtype, out, None, byte)
-            for name, fill in fills.items():
-                yield Form(name, fill, regime=regime, role="ceiling")
+
+        def fills(out: Array | None) -> dict[str, Callable[[], Array]]:
+            return _ceiling.fills(call.indices, call.shape, call.dtype, out, None, byte)
+
+        # No form inherits the memory of another, so that each has a peak of its own.
+        for name, fill in fills(None).items():
+            release_memory()
+            yield Form(name, fill, role="ceiling")
+        for name in fills(None):
+            fill = fills(np.empty(call.shape, call.dtype))[name]
+            yield Form(name, fill, regime="reused", role="ceiling")

@@ -23,6 +23,20 @@ def test_a_run_keeps_raw_samples_of_each_regime_and_of_the_ceiling(cli, write):
     assert "<svg" in (ran.folder / "index.html").read_text()
 
 
+def test_peak_memory_counts_the_output_whatever_ran_before(cli, write):
+    shapes = {"first": [4096], "second": [4000]}
+    workloads = [
+        {"id": name, "indices": {"random": [0, 1024]}, "shape": shape, "depth": 1024}
+        for name, shape in shapes.items()
+    ]
+    ran = cli("bench", write(workloads=workloads), "--target", "cpp", "--processes", 1)
+    timings = read(ran.folder / "timings.json").timings
+    assert {t.workload for t in timings} == set(shapes)
+    for timing in timings:
+        output_bytes = shapes[timing.workload][0] * 1024 * 4
+        assert timing.processes[0].peak_bytes == pytest.approx(output_bytes, rel=0.3), timing.form
+
+
 def test_the_callers_pytest_settings_do_not_reach_the_clock(cli, write, monkeypatch):
     monkeypatch.setenv("PYTEST_XDIST_WORKER", "gw0")
     monkeypatch.setenv("PYTEST_ADDOPTS", "--benchmark-skip")

@@ -31,10 +31,10 @@ class TimingJob:
         indices = self.call.indices.copy()
         records: list[Timing | Untimed] = []
         try:
-            resident, started = memory.reset_peak(), time.perf_counter()
+            growth, started = memory.Growth(), time.perf_counter()
             for form in target.forms(replace(self.call, indices=indices)):
-                records.append(self._time(form, expected, resident, time.perf_counter() - started))
-                resident, started = memory.reset_peak(), time.perf_counter()
+                records.append(self._time(form, expected, growth, time.perf_counter() - started))
+                growth, started = memory.Growth(), time.perf_counter()
             if not np.array_equal(indices, self.call.indices, equal_nan=True):
                 return [self._untimed("changed its indices", wrong=True)]
         except Unsupported as reason:
@@ -44,12 +44,13 @@ class TimingJob:
         return records
 
     def _time(
-        self, form: Form, expected: oracle.Expectation, resident: int, setup: float
+        self, form: Form, expected: oracle.Expectation, growth: memory.Growth, setup: float
     ) -> Timing | Untimed:
+        growth.end_setup()
         started = time.perf_counter()
         result = form.run()
         first_call = time.perf_counter() - started
-        peak_bytes = max(memory.peak() - resident, 0)
+        peak_bytes = growth.peak()
         if form.regime == "reused":  # Or the first call's output would vouch for all the others.
             form.fetch(result).view(np.uint8)[...] = _POISON
         del result

@@ -14,17 +14,36 @@ from onehot_targets.interface import Array
 _RESET_PEAK = "5"
 
 
-def reset_peak() -> int:
+class Growth:
+    """How far the process grows over a setup and the call that follows it.
+
+    The two are counted apart: a setup often frees the buffers of an earlier call, and that would
+    hide what the next call takes.
+    """
+
+    def __init__(self) -> None:
+        self._baseline = _reset_peak()
+        self._setup_peak = 0
+
+    def end_setup(self) -> None:
+        self._setup_peak = self.peak()
+        self._baseline = min(self._baseline, _reset_peak())
+
+    def peak(self) -> int:
+        return max(_peak() - self._baseline, self._setup_peak)
+
+
+def _reset_peak() -> int:
     """Hand free memory back, and return what is resident."""
     gc.collect()
     if sys.platform != "linux":
         return 0
     ctypes.CDLL(None).malloc_trim(0)
     Path("/proc/self/clear_refs").write_text(_RESET_PEAK)
-    return peak()
+    return _peak()
 
 
-def peak() -> int:
+def _peak() -> int:
     if sys.platform != "linux":
         return 0
     return 1024 * int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0])
