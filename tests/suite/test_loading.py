@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from ruamel.yaml import YAML
 
+from onehot_suite.describing import describe_case
 from onehot_suite.loading.corpus import load, load_cases, shipped_deviations
 from onehot_suite.model.document import json_schema
 
@@ -147,3 +148,11 @@ def test_a_date_is_text(tmp_path):
 def test_files_may_stand_on_both_sides_of_a_flag(cli, write):
     first, second = (write({"id": n, "indices": 0, "depth": 1}, name=f"{n}.yaml") for n in "ab")
     assert cli("run", first, "--target", "numpy", second).verdicts == {"a": "pass", "b": "pass"}
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_a_bfloat16_nan_loads_and_is_described_without_a_warning(tmp_path):
+    path = tmp_path / "nan.yaml"
+    path.write_text("cases: [{id: nan, indices: [1, nan], index_dtype: bfloat16, depth: null}]")
+    [case] = load([path]).cases
+    assert not describe_case(case, path).has_negative_index

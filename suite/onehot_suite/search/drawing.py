@@ -61,7 +61,8 @@ def _values(dtype: np.dtype[Any]) -> st.SearchStrategy[Any]:
 
 @st.composite
 def _indices(draw: st.DrawFn, dtype: np.dtype[Any], depth: int, count: int) -> list[float]:
-    limit = ml_dtypes.finfo(dtype).max if numbers.is_float(dtype) else np.iinfo(dtype).max
+    # Before ml_dtypes 0.7, int() of a bfloat16 overflows at 64 bits.
+    limit = float(ml_dtypes.finfo(dtype).max) if numbers.is_float(dtype) else np.iinfo(dtype).max
     last = min(depth - 1, int(limit))
     valid = st.one_of(st.integers(0, last), st.sampled_from([0, last]))
     # A short pattern, repeated, gives long inputs for few draws.
