@@ -5,8 +5,6 @@ import math
 import shlex
 from pathlib import Path
 
-import numpy as np
-
 from onehot_suite.model import numbers
 from onehot_suite.model.case import Case
 from onehot_suite.model.generator import Generator
@@ -18,8 +16,6 @@ _CHATTER_LINES = 8
 
 
 def describe_case(case: Case | PipelineCase, file: Path | None) -> CaseRecord:
-    with np.errstate(invalid="ignore"):  # Comparing a bfloat16 NaN warns before ml_dtypes 0.7.
-        has_negative_index = bool((case.array() < 0).any())
     return CaseRecord(
         call=describe_call(case) if isinstance(case, Case) else _describe_pipeline(case),
         about=case.about,
@@ -27,7 +23,7 @@ def describe_case(case: Case | PipelineCase, file: Path | None) -> CaseRecord:
         question=case.question if isinstance(case, Case) else "",
         tags=list(case.tags),
         file=str(file) if file else None,
-        has_negative_index=has_negative_index,
+        has_negative_index=bool((numbers.widened(case.array()) < 0).any()),
     )
 
 

@@ -8,6 +8,7 @@ from onehot_suite.judging.observing import observe_error
 from onehot_suite.judging.trial import Trial
 from onehot_suite.loading.contracts import find_contract
 from onehot_suite.model.case import Case
+from onehot_suite.model.traits import traits_of
 from onehot_suite.running.targets import resolve
 from onehot_suite.search.drawing import as_case, call_fields
 from onehot_targets import Settings, Target, stage
@@ -127,3 +128,12 @@ def test_undoing_an_adaptation_gives_the_output_of_the_call_as_written(fields, n
     assert sent.kind == written.kind
     if sent.kind == "value":
         assert adapted.restore(sent.output()).tobytes() == written.output().tobytes()
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_a_bfloat16_nan_has_the_traits_of_a_float32_one():
+    [narrow], [wide] = (
+        trial("onehot", indices=[1, "nan", -1], index_dtype=name).calls()
+        for name in ("bfloat16", "float32")
+    )
+    assert traits_of(narrow) == traits_of(wide)

@@ -8,7 +8,7 @@ import numpy as np
 
 from onehot_suite.judging.checking import hot_in, identical, row_at
 from onehot_suite.judging.oracle import OFF, Expectation
-from onehot_suite.model.numbers import OUTPUT_TYPES, is_float, to_json
+from onehot_suite.model.numbers import OUTPUT_TYPES, to_json, widened
 from onehot_suite.results import Expected, Outcome, Row
 from onehot_targets.interface import Array, Call, Refusal
 
@@ -66,8 +66,7 @@ def describe(expected: Expectation) -> Expected:
 
 def unusual_places(call: Call) -> list[tuple[int, ...]]:
     """Where the first few distinct indices lie of each kind that is not plainly a class."""
-    flat, depth = call.indices.ravel(), call.depth or 0
-    flat = flat.astype(np.float64) if is_float(flat.dtype) else flat
+    flat, depth = widened(call.indices).ravel(), call.depth or 0
     unusual = np.flatnonzero(~((flat >= 0) & (flat < depth) & (flat == np.trunc(flat))))
     distinct = np.sort(unusual[np.unique(flat[unusual], return_index=True)[1]])
     kinds = np.digitize(

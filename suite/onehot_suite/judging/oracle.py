@@ -8,7 +8,7 @@ import numpy as np
 
 from onehot_suite.limits import IMPOSSIBLE_ELEMENTS
 from onehot_suite.model.contract import Contract
-from onehot_suite.model.numbers import is_float
+from onehot_suite.model.numbers import widened
 from onehot_targets.interface import Array, Call
 
 OFF, REFUSED, UNDEFINED = -1, -2, -3
@@ -54,7 +54,7 @@ def hot_class(index: float, depth: int, contract: Contract) -> int:
 
 
 def hot_classes(indices: Array, depth: int, contract: Contract) -> Array:
-    flat = indices.ravel().astype(np.float64) if is_float(indices.dtype) else indices.ravel()
+    flat = widened(indices).ravel()
     distinct = np.unique(flat)
     classes = np.array([hot_class(i, depth, contract) for i in distinct.tolist()], np.int64)
     return classes[np.searchsorted(distinct, flat)].reshape(indices.shape)

@@ -152,11 +152,8 @@ class Case(Labelled):
             elements = math.prod(self.output_shape)
         elif self.depth is not None:
             elements *= self.depth
-        elif elements:
-            with np.errstate(invalid="ignore"):  # A bfloat16 NaN warns before ml_dtypes 0.7.
-                largest = float(self.array().max())
-            if math.isfinite(largest):
-                elements *= int(largest) + 1
+        elif elements and math.isfinite(largest := float(numbers.widened(self.array()).max())):
+            elements *= int(largest) + 1
         size = elements * (self.output_type or np.dtype("float32")).itemsize
         if size > limits.OUTPUT_BYTES and elements < limits.IMPOSSIBLE_ELEMENTS:
             raise FieldError(

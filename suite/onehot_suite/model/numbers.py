@@ -44,6 +44,11 @@ def is_float(dtype: np.dtype[Any]) -> bool:
     return dtype.name in FLOATS
 
 
+def widened(values: Array) -> Array:
+    """Floats as float64, which holds them all and sorts and compares a NaN without surprises."""
+    return values.astype(np.float64, copy=False) if is_float(values.dtype) else values
+
+
 def parse_number(value: Any) -> int | float | complex:
     """A YAML number, or text such as `nan`, `-inf` or `1+2j` that YAML has no number for."""
     if isinstance(value, int | float):

@@ -7,7 +7,7 @@ from typing import Any
 import ml_dtypes
 import numpy as np
 
-from onehot_suite.model.numbers import is_float
+from onehot_suite.model.numbers import is_float, widened
 from onehot_targets.interface import Array, Call
 
 TRAITS: dict[str, Callable[[Call], bool]] = {}
@@ -28,7 +28,7 @@ def _trait(test: Callable[[Call], bool]) -> Callable[[Call], bool]:
 
 
 def _distinct(call: Call) -> list[Any]:
-    wide = call.indices.astype(np.float64) if is_float(call.indices.dtype) else call.indices
+    wide = widened(call.indices)
     return list(np.unique(wide).tolist())
 
 
@@ -173,7 +173,7 @@ def index_before_output(call: Call) -> bool:
 @_trait
 def index_marks_another_row(call: Call) -> bool:
     """For some negative index, row * depth + index is an off element in the row of a valid one."""
-    offsets, negative = _offsets(call), call.indices.ravel() < 0
+    offsets, negative = _offsets(call), widened(call.indices).ravel() < 0
     strays = np.setdiff1d(offsets[negative & (offsets >= 0)], offsets[~negative])
     return bool((~negative[(strays // max(_depth(call), 1)).astype(np.int64)]).any())
 
