@@ -96,6 +96,10 @@ def lower_bounds(session: nox.Session) -> None:
     """Check that the suite works with the oldest dependencies that pyproject.toml allows."""
     session.env.update(TELEMETRY_OFF | KEEP_BYTECODE)
     session.install("uv")
+    if "UV_TORCH_BACKEND" not in os.environ:
+        session.install(
+            "--no-deps", "-c", "constraints.txt", "torch"
+        )  # ExecuTorch allows no other.
     session.run("uv", "pip", "install", "-q", "--resolution=lowest-direct", ".[all]")
     session.install("jsonschema", "playwright", "pytest-xdist")
     folders = ("tests/suite", "tests/kernels", "tests/releases")

@@ -3,7 +3,6 @@
 import itertools
 import math
 import tempfile
-import time
 from argparse import Namespace
 from pathlib import Path
 
@@ -30,17 +29,17 @@ def main(arguments: Namespace) -> Status:
     deviations = with_shipped_deviations(load(arguments.deviations)).deviations
     targets = chosen_targets(arguments)
     seconds = arguments.seconds or (math.inf if arguments.examples else _DEFAULT_SECONDS)
-    end, worst = time.monotonic() + seconds, Status.OK
+    worst = Status.OK
     with claim_folder(arguments.out), tempfile.TemporaryDirectory() as scratch:
         set_hypothesis_home_dir(scratch)
-        for number, target in enumerate(targets):
+        for target in targets:
             search = Search(
                 target, [] if arguments.no_deviations else deviations, arguments.timeout
             )
             stem = arguments.out / file_stems(targets)[target.name]
             calls = itertools.islice(stream(arguments.seed), arguments.examples)
             try:
-                search.run(calls, (end - time.monotonic()) / (len(targets) - number))
+                search.run(calls, seconds / len(targets))
             except CouldNotStart as error:
                 say(f"ERROR  {target.name} could not start", "bold red", stderr=True)
                 say(indented(str(error)), stderr=True)

@@ -109,7 +109,19 @@ def call_fields(draw: st.DrawFn) -> Fields:
         fields |= _laid_out(fields, draw(st.sampled_from(_LAYOUTS)))
     if _sometimes(draw, 6):
         fields["native"] = True
+    if _sometimes(draw, 4):
+        fields |= draw(st.sampled_from(_other_forms(fields)))
     return fields
+
+
+def _other_forms(fields: Fields) -> list[Fields]:
+    """The ways to leave a part of this call open until it runs, or to the framework."""
+    forms: list[Fields] = [{"dynamic_axes": [axis]} for axis in range(len(fields["shape"]))]
+    if fields["depth"] is not None:
+        forms += [{"depth_at": "run"}, {"depth_at": "run", "depth_shape": [1]}]
+    if not fields.keys() & {"axis", "dtype"}:
+        forms.append({"defaults": True})
+    return forms or [{}]
 
 
 def _laid_out(fields: Fields, layout: str) -> Fields:

@@ -60,9 +60,9 @@ class Search:
         self.examples = self.made = self.right_values = self.declined = 0
 
     def run(self, calls: Iterable[Fields], seconds: float) -> None:
-        self._deadline = time.monotonic() + seconds
         launcher = self._target.launcher(self._timeout, threading.Event())
         with Supervisor(launcher, self._report, replay_always=False) as self._supervisor:
+            self._deadline = time.monotonic() + seconds  # A framework can take long to start.
             self.incidents = self._supervisor.incidents
             for fields in calls:
                 self._try(fields)

@@ -21,6 +21,10 @@ _GROUPS = (
 _OPTIONAL = (
     ("layout",),
     ("native",),
+    ("dynamic_axes",),
+    ("depth_at", "depth_shape"),
+    ("depth_shape",),
+    ("defaults",),
     ("axis",),
     ("dtype", "on_value", "off_value"),
     ("on_value",),

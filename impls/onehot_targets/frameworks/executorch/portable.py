@@ -1,27 +1,43 @@
 """PyTorch's one-hot, exported to ExecuTorch and run by its portable kernels."""
 
+from collections.abc import Callable, Iterator
+
 import torch
 from executorch.exir import to_edge
 from executorch.runtime import Runtime
 
 from onehot_targets.call import Array, Call
-from onehot_targets.frameworks.torch.module import Model, example
-from onehot_targets.interface import Built, Compiling, stage
+from onehot_targets.frameworks.torch.module import Model, Wrapped, example
+from onehot_targets.frameworks.torch.timed_forms import Encode, exported_forms
+from onehot_targets.interface import Built, Compiling, Form, stage
 
 
 class ExecuTorch(Compiling):
     def build(self, call: Call) -> Built:
-        with stage("convert"):
-            # Made afresh, or it would keep the strides of 0 that NumPy gives an empty array.
-            fresh = tuple(each.new_zeros(each.shape) for each in example(call))
-            exported = to_edge(torch.export.export(Model(call), fresh)).to_executorch()
-        with stage("load"):
-            program = Runtime.get().load_program(exported.buffer)
-            method = program.load_method("forward")
+        # Made afresh, or it would keep the strides of 0 that NumPy gives an empty array.
+        execute = _load(Model(call), tuple(each.new_zeros(each.shape) for each in example(call)))
 
-        def run(each: Call, _owner: object = program) -> Array:  # The method dies with its program.
+        def run(each: Call) -> Array:
             with stage("run"):
-                hot: Array = method.execute([torch.from_numpy(each.indices)])[0].numpy()
+                hot: Array = execute(torch.from_numpy(each.indices)).numpy()
                 return hot
 
         return run
+
+    def forms(self, call: Call) -> Iterator[Form]:
+        indices = torch.from_numpy(call.indices)
+
+        def convert(encode: Encode) -> Encode:
+            return _load(Wrapped(encode), (indices,))
+
+        return exported_forms(call, indices, convert)
+
+
+def _load(model: torch.nn.Module, inputs: tuple[torch.Tensor, ...]) -> Callable[..., torch.Tensor]:
+    with stage("convert"):
+        exported = to_edge(torch.export.export(model, inputs)).to_executorch()
+    with stage("load"):
+        program = Runtime.get().load_program(exported.buffer)
+        method = program.load_method("forward")
+    # The method dies with its program.
+    return lambda indices, _owner=program: method.execute([indices])[0]

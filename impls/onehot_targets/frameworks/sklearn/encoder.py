@@ -6,20 +6,15 @@ import numpy as np
 from sklearn.preprocessing import OneHotEncoder
 
 from onehot_targets.call import Call
-from onehot_targets.interface import Sparse, Target, Unsupported, stage
-
-_MAX_CATEGORIES = 2**24
+from onehot_targets.column import count_categories
+from onehot_targets.interface import Sparse, Target, stage
 
 
 class Encoder(Target):
     def one_hot(self, call: Call) -> Any:
-        assert call.depth is not None
-        if call.indices.ndim != 1:
-            raise Unsupported("a column has one dimension")
-        if not 0 <= call.depth <= _MAX_CATEGORIES:
-            raise Unsupported("no list of categories can stand for this depth")
+        depth = count_categories(call)
         options = {} if call.defaults else {"dtype": call.dtype}
         with stage("run"):
-            encoder = OneHotEncoder(categories=[np.arange(call.depth)], **options)
+            encoder = OneHotEncoder(categories=[np.arange(depth)], **options)
             hot = encoder.fit_transform(call.indices[:, None]).tocoo()
         return Sparse(np.stack([hot.row, hot.col], 1), hot.data, hot.shape)

@@ -1,5 +1,6 @@
 """A call as a module to export. It is exported on valid labels, as people do."""
 
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -17,6 +18,17 @@ class Model(torch.nn.Module):
 
     def forward(self, indices: torch.Tensor) -> torch.Tensor:
         return one_hot(indices, self.depth)
+
+
+class Wrapped(torch.nn.Module):
+    """Any function of the indices, as exporters take only modules."""
+
+    def __init__(self, function: Callable[[torch.Tensor], torch.Tensor]) -> None:
+        super().__init__()
+        self.function = function
+
+    def forward(self, indices: torch.Tensor) -> torch.Tensor:
+        return self.function(indices)
 
 
 def example(call: Call) -> tuple[torch.Tensor]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import torch
@@ -134,9 +135,16 @@ def eager_forms(call: Call, indices: torch.Tensor) -> Iterator[Form]:
 
 def compiled_forms(call: Call, indices: torch.Tensor) -> Iterator[Form]:
     torch.compiler.reset()  # Past its limit of recompilations, dynamo would run eagerly.
+    return exported_forms(call, indices, partial(torch.compile, fullgraph=True, dynamic=False))
+
+
+def exported_forms(
+    call: Call, indices: torch.Tensor, convert: Callable[[Encode], Encode]
+) -> Iterator[Form]:
+    """The idioms that suit a graph, each as `convert` compiles it."""
     recipes = _Recipes(call, indices)
     plain = {"compare with arange": recipes.compare(None)}
     if not recipes.has_ignored:
         plain["F.one_hot"] = recipes.functional()
     for name, (encode, steps) in plain.items():
-        yield recipes.form(name, torch.compile(encode, fullgraph=True, dynamic=False), steps)
+        yield recipes.form(name, convert(encode), steps)
