@@ -43,8 +43,20 @@ def install(session: nox.Session, *extras: str) -> None:
     by_pip = ["torch"] if "torch" in extras and "UV_TORCH_BACKEND" not in os.environ else []
     run(session, "pip", *pinned, "--no-deps", "--no-compile", "uv", *by_pip)
     run(session, "uv", "pip", *pinned, "--python", tool("python"), "-e", f".[{','.join(extras)}]")
+    if "opencl" in extras and not opencl_works():  # The PoCL that pip has is older than some CPUs.
+        run(session, "uv", "pip", *pinned, "--python", tool("python"), *optional("opencl-intel"))
     for stamp in stamps:
         stamp.write_text(state)
+
+
+def opencl_works() -> bool:
+    probe = "from onehot_kernels._opencl import device_name; device_name()"
+    return subprocess.run([tool("python"), "-c", probe], capture_output=True).returncode == 0
+
+
+def optional(extra: str) -> list[str]:
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    return list(project["optional-dependencies"][extra])
 
 
 def tool(name: str) -> str:
@@ -101,7 +113,7 @@ def lower_bounds(session: nox.Session) -> None:
             "--no-deps", "-c", "constraints.txt", "torch"
         )  # ExecuTorch allows no other.
     session.run("uv", "pip", "install", "-q", "--resolution=lowest-direct", ".[all]")
-    session.install("jsonschema", "playwright", "pytest-xdist")
+    session.install("jsonschema", "pytest-xdist")
     folders = ("tests/suite", "tests/kernels", "tests/releases")
     # Each pydantic words a JSON Schema in its own way.
     session.run("pytest", IN_PARALLEL, "-k", "not the_published_schema", *folders)
@@ -111,6 +123,10 @@ def lower_bounds(session: nox.Session) -> None:
     results = json.loads((out / "results.json").read_text(encoding="utf-8"))["results"]
     if unjudged := [r["case"] for r in results if r.get("symptom") == "suite-error"]:
         session.error(f"These cases could not be judged: {', '.join(unjudged)}")
+    if unusable := {r["target"] for r in results} - {
+        r["target"] for r in results if r["verdict"] == "pass"
+    }:
+        session.error(f"These targets passed no case: {', '.join(sorted(unusable))}")
 
 
 @nox.session(python=False)
@@ -172,7 +188,7 @@ def packaging(session: nox.Session) -> None:
 
 @nox.session(reuse_venv=True, venv_backend="uv|venv")
 def sanitize(session: nox.Session) -> None:
-    """Run the C++ tests under AddressSanitizer and UBSan, on each instruction set in turn."""
+    """Run the C++ backend's tests under AddressSanitizer and UBSan, on each instruction set."""
     session.install("-c", "constraints.txt", "ml-dtypes", "numpy", "pytest")
     session.install("--no-deps", "--force-reinstall", "-Ccmake.define.ONEHOT_SANITIZE=ON", ".")
     compiler = os.environ.get("CXX", "c++")
@@ -188,6 +204,36 @@ def sanitize(session: nox.Session) -> None:
     for isa in str(isas).split():
         session.log(f"Instruction set: {isa}")
         session.run("pytest", "-q", "-s", *files, env=env | {"ONEHOT_KERNELS_ISA": isa})
+
+
+def native_tests(session: nox.Session, *definitions: str) -> str:
+    """Build tests/native, and return the program."""
+    folder = session.create_tmp()
+    session.install("cmake", "ninja")
+    options = (f"-D{each}" for each in ("ONEHOT_TESTS=ON", *definitions))
+    session.run("cmake", "-GNinja", f"-B{folder}", *options, silent=True)
+    session.run("cmake", "--build", folder)
+    return f"{folder}/native_tests"
+
+
+@nox.session(reuse_venv=True, venv_backend="uv|venv")
+def races(session: nox.Session) -> None:
+    """Run the C++ threads and the pool under ThreadSanitizer."""
+    program = native_tests(session, "ONEHOT_SANITIZE=thread", "ONEHOT_PORTABLE_ONLY=ON")
+    session.run(program, "threads", external=True)
+
+
+@nox.session(reuse_venv=True, venv_backend="uv|venv")
+def neon(session: nox.Session) -> None:
+    """Cross-build the C++ tests for 64-bit Arm, and run them under qemu."""
+    program = native_tests(
+        session,
+        *("CMAKE_SYSTEM_NAME=Linux", "CMAKE_SYSTEM_PROCESSOR=aarch64", "CMAKE_BUILD_TYPE=Release"),
+        *("CMAKE_CXX_COMPILER=aarch64-linux-gnu-g++", "CMAKE_EXE_LINKER_FLAGS=-static"),
+    )
+    output = session.run("qemu-aarch64", program, "paths", external=True, silent=True)
+    if "neon:" not in str(output):
+        session.error(f"The NEON kernels did not run: {output}")
 
 
 @nox.session(python=False)

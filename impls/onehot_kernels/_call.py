@@ -25,6 +25,13 @@ class Call:
     off: bytes
     wrap: bool
     """Whether a negative index counts from the end. Any index without a class is all off."""
+    ignore_index: int | None = None
+
+    @property
+    def overruled_index(self) -> int | None:
+        """`ignore_index`, if it would otherwise have a class. Any other is all off anyway."""
+        index, depth = self.ignore_index, self.shape[self.axis]
+        return index if index is not None and -depth * self.wrap <= index < depth else None
 
     @property
     def depth(self) -> int:

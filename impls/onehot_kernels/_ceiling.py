@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, DTypeLike
 from onehot_kernels import _native
 from onehot_kernels._call import Array
 from onehot_kernels._indices import as_indices
+from onehot_kernels._quota import cpu_quota
 from onehot_kernels._values import as_dtype
 
 
@@ -25,7 +26,7 @@ def fills(
     call allocates its output as `one_hot` does. Some processors move all-zero cache lines several
     times faster than others, so `byte=1` shows the limit for an output with few such lines.
     """
-    cpus = _native.usable_cpus()
+    cpus = min(filter(None, (_native.usable_cpus(), cpu_quota())))
     arrays = as_indices(indices), tuple(shape), as_dtype(dtype), out
     return {
         f"{way.name}/{team}": partial(_native.ceiling, *arrays, way, team, byte)

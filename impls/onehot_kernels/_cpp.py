@@ -8,15 +8,20 @@ import numpy as np
 
 from onehot_kernels._call import Array, Call, DType
 from onehot_kernels._errors import BackendUnavailable
+from onehot_kernels._indices import NOWHERE
+from onehot_kernels._quota import cpu_quota
 
-__all__ = ["empty", "plan", "release_memory", "replay", "run"]
+__all__ = ["cache_bytes", "empty", "plan", "release_memory", "replay", "run"]
 
 _import_error: ImportError | None = None
 try:
     from onehot_kernels import _native
-    from onehot_kernels._native import empty, release_memory, replay
+    from onehot_kernels._native import cache_bytes, empty, release_memory, replay
 except ImportError as error:
     _import_error = error
+
+    def cache_bytes() -> int:
+        return 0
 
     def empty(shape: tuple[int, ...], dtype: DType, /) -> Array:
         return np.empty(shape, dtype)
@@ -34,9 +39,12 @@ def plan(call: Call, strict: bool, threads: int) -> _native.Plan:
             "the cpp backend is not built: run `pip install .` in a checkout, with a C++20 "
             'compiler, or pass backend="numpy"'
         ) from _import_error
-    threads = min(threads, _native.MAX_THREADS)
+    ignored = call.ignore_index
+    if ignored is not None and abs(ignored) >= NOWHERE // 2:
+        ignored = None  # It has no class, and the kernels cannot tell such indices apart.
+    limit = min(filter(None, (threads, cpu_quota(), _native.MAX_THREADS)))
     return _native.Plan(
-        call.dtype, call.depth, call.axis, call.on, call.off, call.wrap, strict, threads
+        call.dtype, call.depth, call.axis, call.on, call.off, call.wrap, strict, limit, ignored
     )
 
 

@@ -1,6 +1,8 @@
 """The rules for indices: which arrays qualify, which depth they imply, which values are refused."""
 
 import math
+import sys
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,7 +16,7 @@ NOWHERE = 1 << 62
 
 def as_indices(indices: ArrayLike) -> Array:
     """Return `indices` as a backend needs them, copying only if their layout demands it."""
-    array = np.asarray(indices)
+    array = indices if type(indices) is np.ndarray else _as_array(indices)
     dtype = array.dtype
     if dtype.char not in "bBhHiIlLqQefd" and not is_bfloat16(dtype):
         raise TypeError(f"indices must be integers or floats of at most 64 bits, not {dtype}")
@@ -24,10 +26,41 @@ def as_indices(indices: ArrayLike) -> Array:
     return array.astype(dtype.newbyteorder("="), order="C")
 
 
-def infer_depth(indices: Array) -> int:
+def _as_array(indices: Any) -> Array:
+    torch = sys.modules.get("torch")
+    if torch and isinstance(indices, torch.Tensor):
+        indices = indices.detach()
+        # NumPy has no bfloat16 of its own, and float32 holds every one exactly.
+        return np.asarray(indices.float() if indices.dtype == torch.bfloat16 else indices)
+    array = np.asarray(indices)
+    parts = indices if isinstance(indices, list | tuple) and array.ndim > 1 else [indices]
+    if any(isinstance(part, np.ndarray) and np.ma.is_masked(part) for part in parts):
+        raise ValueError(
+            "some indices are masked: to make those all off, pass indices.filled(label) "
+            "with ignore_index=label"
+        )
+    return array
+
+
+def without(indices: Array, ignore_index: int | None) -> Array:
+    """Return the indices that are not ignored."""
+    if ignore_index is None:
+        return indices
+    if indices.dtype.kind in "iu":
+        return np.asarray(indices[indices != ignore_index])
+    if float(ignore_index) != ignore_index:
+        return indices
+    with np.errstate(invalid="ignore"):
+        return np.asarray(indices[np.trunc(indices.astype(np.float64)) != float(ignore_index)])
+
+
+def infer_depth(indices: Array, ignore_index: int | None = None) -> int:
     """Return the largest index plus one."""
     if indices.size == 0:
         raise ValueError("cannot infer the depth from empty indices: pass depth")
+    indices = without(indices, ignore_index)
+    if indices.size == 0:
+        raise ValueError("cannot infer the depth when every index is ignored: pass depth")
     extremes = _extremes(indices)
     if extremes is None:
         raise ValueError("cannot infer the depth from NaN or infinite indices: pass depth")
@@ -36,7 +69,9 @@ def infer_depth(indices: Array) -> int:
     return extremes[1] + 1
 
 
-def check_range(indices: Array, depth: int, negative: str, out_of_range: str) -> None:
+def check_range(
+    indices: Array, depth: int, negative: str, out_of_range: str, ignore_index: int | None
+) -> None:
     """Raise IndexError for the first index that the two rules refuse."""
     refuse_strays = out_of_range == "error"
     lowest = -depth if negative == "wrap" and refuse_strays else -math.inf
@@ -44,6 +79,9 @@ def check_range(indices: Array, depth: int, negative: str, out_of_range: str) ->
     limit = depth if refuse_strays else math.inf
 
     def refuses(part: Array) -> bool:
+        part = without(part, ignore_index)
+        if part.size == 0:
+            return False
         extremes = _extremes(part)
         if extremes is None:
             if refuse_strays:
@@ -54,7 +92,7 @@ def check_range(indices: Array, depth: int, negative: str, out_of_range: str) ->
 
     part, start = indices.reshape(-1), 0
     with np.errstate(invalid="ignore"):
-        if part.size == 0 or not refuses(part):
+        if not refuses(part):
             return
         while part.size > 1:  # Bisecting keeps every comparison exact, whatever the type.
             half = part.size // 2

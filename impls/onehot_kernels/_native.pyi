@@ -9,6 +9,7 @@ class Path(enum.Enum):
     scatter = 0
     pattern = 1
     compare = 2
+    rows = 3
 
 class Fill(enum.Enum):
     vector = 0
@@ -29,6 +30,7 @@ class Plan:
         wrap: bool,
         strict: bool,
         threads: int,
+        ignore_index: int | None = None,
     ) -> None: ...
     def run(self, indices: Array, out: Array, streaming: bool | None = None) -> Path:
         """Write `out` and return the path taken. `streaming` overrides the rule on size."""
@@ -54,11 +56,17 @@ def ceiling(
 def empty(shape: tuple[int, ...], dtype: DType, /) -> Array:
     """Return an uninitialised array, from the pool if it is large."""
 
+def view(address: int, shape: tuple[int, ...], dtype: DType, /) -> Array:
+    """Return an array over memory that the caller keeps alive."""
+
 def release_memory() -> None:
     """Empty the pool."""
 
 def idle_bytes() -> int:
     """Return how much memory the pool is keeping."""
+
+def cache_bytes() -> int:
+    """Return the size of the last-level cache."""
 
 def usable_cpus() -> int:
     """Return the size of the calling thread's affinity mask."""

@@ -65,7 +65,7 @@ def _put_block(
 ) -> None:
     """`offsets` holds the position of each index's class 0."""
     depth = call.depth
-    classes = _classes(indices, depth, call.wrap)
+    classes = _classes(call, indices, depth)
     positions = offsets + (classes if inner == 1 else classes * inner)
     unsigned = classes.view(_WORDS[8])  # Seen so, a negative class is out of range too.
     if unsigned.item(unsigned.argmax()) >= depth:
@@ -73,9 +73,11 @@ def _put_block(
     words[positions] = on
 
 
-def _classes(indices: Array, depth: int, wrap: bool) -> Array:
+def _classes(call: Call, indices: Array, depth: int) -> Array:
     kind = indices.dtype.kind
     classes = indices.astype(np.int64, copy=False) if kind in "iu" else cut_toward_zero(indices)
-    if wrap and kind != "u":
+    if call.ignore_index is not None and call.overruled_index is not None:
+        classes = np.where(classes == call.ignore_index, depth, classes)
+    if call.wrap and kind != "u":
         return classes + (classes < 0) * depth
     return classes

@@ -2,7 +2,9 @@
 
 import math
 import sys
-from typing import Literal, SupportsIndex, get_args
+from collections.abc import Callable
+from functools import cache
+from typing import Any, Literal, SupportsIndex, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -21,6 +23,7 @@ Scalar = complex | np.generic | Array
 
 _BACKENDS, _NEGATIVE, _OUT_OF_RANGE = get_args(Backend), get_args(Negative), get_args(OutOfRange)
 _FLOAT32 = np.dtype(np.float32)
+_MODULES = sys.modules
 
 
 def one_hot(
@@ -33,6 +36,7 @@ def one_hot(
     dtype: DTypeLike | None = None,
     negative: Negative = "off",
     out_of_range: OutOfRange = "off",
+    ignore_index: SupportsIndex | None = None,
     backend: Backend = "cpp",
     out: Array | None = None,
     threads: SupportsIndex | None = None,
@@ -50,6 +54,8 @@ def one_hot(
         negative: Whether a negative index is all off, counts from the end, or is refused.
         out_of_range: Whether an index from `depth` up (or, when wrapping, below `-depth`) is all
             off or is refused.
+        ignore_index: An index that is all off, whatever `negative` and `out_of_range` say. It
+            does not count toward an inferred depth.
         backend: Which implementation runs. All give the same bits.
         out: An array to write into and return, in place of a new one.
         threads: The most threads that the C++ backend may use. None means one for each usable CPU.
@@ -59,22 +65,44 @@ def one_hot(
         TypeError, ValueError: An argument is wrong.
         BackendUnavailable: The backend cannot run here.
     """
-    arguments = (depth, axis, on_value, off_value, dtype, negative, out_of_range, backend, threads)
+    arguments = (
+        depth,
+        axis,
+        on_value,
+        off_value,
+        dtype,
+        negative,
+        out_of_range,
+        ignore_index,
+        backend,
+        threads,
+    )
+    # torch.compile would rewrite our NumPy calls as torch's, so it must be kept out of them.
+    torch = _MODULES["torch"] if "torch._dynamo" in _MODULES else None
+    if torch and torch.compiler.is_dynamo_compiling():
+        return torch.compiler.disable(_run)(arguments, indices, out)  # type: ignore[no-any-return]
     result = replay(arguments, indices, out)
     if result is not None:
         return result
+    return (_uncompiled_run() if torch else _run)(arguments, indices, out)
 
-    if negative not in _NEGATIVE:
-        raise _not_one_of(_NEGATIVE, "negative", negative)
-    if out_of_range not in _OUT_OF_RANGE:
-        raise _not_one_of(_OUT_OF_RANGE, "out_of_range", out_of_range)
+
+@cache
+def _uncompiled_run() -> Callable[..., Array]:
+    """For a caller that torch.compile has passed over, though it still watches what that calls."""
+    return _MODULES["torch"].compiler.disable(_run)  # type: ignore[no-any-return]
+
+
+def _run(arguments: tuple[Any, ...], indices: ArrayLike, out: Array | None) -> Array:
+    depth, axis, on, off, dtype, negative, out_of_range, ignore_index, backend, threads = arguments
+    check_rules(negative, out_of_range)
     if backend not in _BACKENDS:
         raise _not_one_of(_BACKENDS, "backend", backend)
     thread_limit = 0 if threads is None else as_integer(threads, "threads", 1)
-    call = describe(indices, depth, axis, on_value, off_value, dtype, negative == "wrap", out)
+    call = describe(indices, depth, axis, on, off, dtype, negative == "wrap", out, ignore_index)
     strict = negative == "error" or out_of_range == "error"
     if strict:
-        check_range(call.indices, call.depth, negative, out_of_range)
+        check_range(call.indices, call.depth, negative, out_of_range, call.ignore_index)
 
     # Backends write contiguous memory; a strided `out` is filled from a temporary.
     target = None if out is None or not out.flags.c_contiguous else np.asarray(out)
@@ -111,11 +139,13 @@ def describe(
     dtype: DTypeLike | None,
     wrap: bool = False,
     out: Array | None = None,
+    ignore_index: SupportsIndex | None = None,
 ) -> Call:
     """Check the arguments that decide what the output holds."""
     array = as_indices(indices)
     position = resolve_axis(axis, array.ndim)
-    classes = infer_depth(array) if depth is None else as_integer(depth, "depth", 0)
+    ignored = None if ignore_index is None else _as_ignore_index(ignore_index)
+    classes = infer_depth(array, ignored) if depth is None else as_integer(depth, "depth", 0)
     shape = insert_depth(array.shape, classes, position)
 
     if out is None:
@@ -124,11 +154,29 @@ def describe(
         element = _check_out(out, shape, dtype)
         if np.may_share_memory(array, out):
             array = array.copy()
-    if max(classes, math.prod(shape) * element.itemsize) > sys.maxsize:
-        raise ValueError(f"an output of shape {shape} and type {element} is too large for an array")
+    check_size(shape, element.itemsize)
 
     on, off = as_bits(on_value, element, "on_value"), as_bits(off_value, element, "off_value")
-    return Call(array, shape, position, element, on, off, wrap)
+    return Call(array, shape, position, element, on, off, wrap, ignored)
+
+
+def check_size(shape: tuple[int, ...], width: int) -> None:
+    if max(*shape, math.prod(shape) * width) > sys.maxsize:
+        raise ValueError(f"an output of shape {shape} is too large for an array")
+
+
+def check_rules(negative: str, out_of_range: str) -> None:
+    if negative not in _NEGATIVE:
+        raise _not_one_of(_NEGATIVE, "negative", negative)
+    if out_of_range not in _OUT_OF_RANGE:
+        raise _not_one_of(_OUT_OF_RANGE, "out_of_range", out_of_range)
+
+
+def _as_ignore_index(value: SupportsIndex) -> int:
+    index = as_integer(value, "ignore_index")
+    if not -(2**63) <= index < 2**63:
+        raise ValueError(f"ignore_index is {index}, which int64 cannot hold")
+    return index
 
 
 def _not_one_of(choices: tuple[str, ...], name: str, value: object) -> ValueError:

@@ -33,6 +33,9 @@ def as_bits(value: Any, dtype: DType, name: str) -> bytes:
     """Return `value` as one element of `dtype`. Floats are rounded; nothing else may change."""
     if type(value) is int and 0 <= value <= 1:
         return _bit(value, dtype)
+    if type(value) is dtype.type and dtype.isnative:
+        bits: bytes = value.tobytes()
+        return bits
 
     if isinstance(value, int):  # It may be too large for any array.
         number: Any = value

@@ -83,6 +83,13 @@ def test_long_rows_take_the_scatter_path(check, shape, width):
     assert check(*shape, width, offset=48) == "scatter"
 
 
+@pytest.mark.parametrize("width", [1, 2, 4, 8])
+@pytest.mark.parametrize("row_bytes", [256, 264, 4000, 100_008])
+def test_long_rows_past_a_cores_cache_are_right(check, row_bytes, width):
+    """Where the processor has fast string stores, the cached run takes the rows path."""
+    check(2_500_000 // row_bytes, row_bytes // width, 1, width, offset=width, wrap=width == 2)
+
+
 @pytest.mark.parametrize("shape", [(1, 40, 2000), (50, 3, 600)], ids=str)
 def test_long_lines_without_a_vector_path_are_scattered(check, shape):
     assert check(*shape, 16) == "scatter"

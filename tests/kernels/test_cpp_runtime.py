@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -88,8 +89,29 @@ class TestPool:
         del results
         assert size <= _native.idle_bytes() < 9 * size
 
+    @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+    @pytest.mark.parametrize(("kib", "count"), [(128, 2000), (2500, 200)])
+    def test_live_results_do_not_take_a_mapping_each(self, kib, count):
+        def mappings():
+            return Path("/proc/self/maps").read_text().count("\n")
+
+        before = mappings()
+        results = [_native.empty((kib << 10,), np.dtype("u1")) for _ in range(count)]
+        assert mappings() - before < len(results) / 4
+
 
 class TestThreads:
+    @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+    def test_no_thread_is_started_under_a_quota_of_one_cpu(self):
+        done = run_python(
+            "import os, numpy, onehot_kernels\n"
+            "onehot_kernels._cpp.cpu_quota = lambda: 1\n"
+            "before = len(os.listdir('/proc/self/task'))\n"
+            "onehot_kernels.one_hot(numpy.arange(10**6), 4)\n"
+            "print(len(os.listdir('/proc/self/task')) - before)"
+        )
+        assert done.stdout.split() == ["0"]
+
     def test_python_threads_can_call_at_once(self):
         def encode(shift):
             labels = (LABELS + shift) % 10

@@ -81,6 +81,15 @@ inline bool is_writable(nb::handle object, const Shape& shape, PyArray_Descr* dt
          (out + PyArray_NBYTES(array) <= in || in + indices.count * indices.width <= out);
 }
 
+// With null data, NumPy allocates its own.
+inline nb::object array_over(void* data, const Shape& shape, PyArray_Descr* dtype) {
+  Py_INCREF(dtype);
+  PyObject* array = PyArray_NewFromDescr(&PyArray_Type, dtype, shape.rank, shape.sizes, nullptr,
+                                         data, data ? NPY_ARRAY_CARRAY : 0, nullptr);
+  if (array == nullptr) throw nb::python_error();
+  return nb::steal(array);
+}
+
 // An uninitialised array. A large one borrows a block from the pool; the block's capsule is the
 // base of the array and of every view of it, so the block goes back only when the last of them has
 // died.
@@ -104,14 +113,9 @@ inline nb::object new_array(const Shape& shape, PyArray_Descr* dtype) {
     });
   }
 
-  Py_INCREF(dtype);
-  nb::object array =
-      nb::steal(PyArray_NewFromDescr(&PyArray_Type, dtype, shape.rank, shape.sizes, nullptr, data,
-                                     data ? NPY_ARRAY_CARRAY : 0, nullptr));
-  if (!array.is_valid() ||
-      (data && PyArray_SetBaseObject(as_array(array), owner.release().ptr()) < 0)) {
+  nb::object array = array_over(data, shape, dtype);
+  if (data && PyArray_SetBaseObject(as_array(array), owner.release().ptr()) < 0)
     throw nb::python_error();
-  }
   return array;
 }
 

@@ -2,12 +2,15 @@
 
 #include <cstdlib>
 #include <stdexcept>
+#include <string>
 
 namespace onehot {
-namespace {
 
 std::vector<const Kernels*> usable_kernels() {
   std::vector<const Kernels*> usable{&portable::kernels};
+#ifdef ONEHOT_ARM64
+  usable.push_back(&neon::kernels);
+#endif
 #ifdef ONEHOT_X86
   if (__builtin_cpu_supports("avx2")) usable.push_back(&avx2::kernels);
   if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
@@ -17,6 +20,8 @@ std::vector<const Kernels*> usable_kernels() {
 #endif
   return usable;
 }
+
+namespace {
 
 const Kernels& choose_kernels() {
   const char* variable = std::getenv("ONEHOT_KERNELS_ISA");
@@ -33,12 +38,6 @@ const Kernels& choose_kernels() {
 }
 
 }  // namespace
-
-std::vector<std::string> usable_isas() {
-  std::vector<std::string> names;
-  for (const Kernels* kernels : usable_kernels()) names.emplace_back(kernels->name);
-  return names;
-}
 
 const Kernels& active_kernels() {
   static const Kernels& kernels = choose_kernels();

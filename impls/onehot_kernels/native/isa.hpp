@@ -1,26 +1,29 @@
 // The kernels exist once for each instruction set; one set is chosen at run time.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "problem.hpp"
 
 namespace onehot {
 
-enum class Path { scatter, pattern, compare };
+enum class Path { scatter, pattern, compare, rows };
 enum class Fill { vector, memset, string, streaming };
 
 struct Kernels {
   const char* name;
   // Writes the whole output, and says which path did.
   Path (*one_hot)(const Problem&, const Schedule&);
-  bool (*all_have_a_class)(const Indices&, size_t depth, bool wrap);
+  // Whether every index has a class, or is the ignored one.
+  bool (*all_are_valid)(const Indices&, size_t depth, Rules);
   // Reads the indices and fills the output: the least that any one-hot has to do.
   void (*ceiling)(const Indices&, Byte* out, size_t bytes, Fill, Byte value, const Schedule&);
 };
 
 namespace portable {
+extern const Kernels kernels;
+}
+namespace neon {
 extern const Kernels kernels;
 }
 namespace avx2 {
@@ -31,7 +34,7 @@ extern const Kernels kernels;
 }
 
 // The sets that this processor can run, widest last.
-std::vector<std::string> usable_isas();
+std::vector<const Kernels*> usable_kernels();
 
 // The set that ONEHOT_KERNELS_ISA names, else the widest. Throws std::invalid_argument.
 const Kernels& active_kernels();

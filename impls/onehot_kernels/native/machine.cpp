@@ -1,6 +1,9 @@
 #include "machine.hpp"
 
 #include <unistd.h>
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
 
 #include <algorithm>
 
@@ -16,6 +19,30 @@ constexpr size_t kTasksPerThread = 4;
 constexpr size_t kSmallestTask = 32 << 10;
 constexpr size_t kLargestTask = 1 << 20;
 
+size_t core_cache_bytes() {
+#ifdef _SC_LEVEL2_CACHE_SIZE
+  static const long reported = sysconf(_SC_LEVEL2_CACHE_SIZE);
+  if (reported > 0) return static_cast<size_t>(reported);
+#endif
+  return 512 << 10;
+}
+
+bool has_fast_string_stores() {
+#ifdef __x86_64__
+  static const bool enhanced = [] {
+    constexpr unsigned kErms = 1 << 9;
+    unsigned a, b = 0, c, d;
+    __get_cpuid_count(7, 0, &a, &b, &c, &d);
+    return (b & kErms) != 0;
+  }();
+  return enhanced;
+#else
+  return false;
+#endif
+}
+
+}  // namespace
+
 size_t cache_bytes() {
   // Some processors report the sum over many core complexes, of which a thread sees only its own.
   constexpr size_t kLargest = 64 << 20;
@@ -27,8 +54,6 @@ size_t cache_bytes() {
 #endif
   return reported > 0 ? std::min(static_cast<size_t>(reported), kLargest) : kUnknown;
 }
-
-}  // namespace
 
 size_t physical_memory_bytes() {
   return static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<size_t>(sysconf(_SC_PAGESIZE));
@@ -45,6 +70,8 @@ Schedule schedule(const Problem& p, size_t threads) {
   // as some processors stream a line of zeros several times faster than any other.
   const bool sparse = p.depth * p.width >= 128;
   chosen.streaming = traffic > (sparse ? cache_bytes() * 5 / 8 : cache_bytes() * 5 / 4);
+  if (p.bytes() > core_cache_bytes() / 2 && has_fast_string_stores())
+    chosen.string_bytes = core_cache_bytes() / 4;
   return chosen;
 }
 

@@ -7,6 +7,9 @@ namespace onehot {
 
 size_t physical_memory_bytes();
 
+// Of the last level.
+size_t cache_bytes();
+
 // `threads` is a limit, or 0 for none.
 Schedule schedule(const Problem&, size_t threads);
 

@@ -77,7 +77,7 @@ Path execute(const Plan& plan, const Indices& indices, nb::handle out,
                         static_cast<size_t>(PyArray_ITEMSIZE(array)),
                         plan.on,
                         plan.off,
-                        plan.wrap};
+                        plan.rules};
 
   const Kernels& kernels = active_kernels();
   Schedule chosen = schedule(problem, plan.threads);
@@ -106,7 +106,7 @@ nb::object replay(const nb::tuple& arguments, nb::handle array, nb::handle out) 
   if (!out.is_none() && !is_writable(out, shape, dtype, *indices)) return nb::none();
   if (plan.strict) {
     const Kernels& kernels = active_kernels();
-    const auto check = [&] { return kernels.all_have_a_class(*indices, plan.depth, plan.wrap); };
+    const auto check = [&] { return kernels.all_are_valid(*indices, plan.depth, plan.rules); };
     if (!without_gil_if_large(indices->count * indices->width, check)) return nb::none();
   }
 
@@ -143,7 +143,8 @@ NB_MODULE(_native, m) {
   nb::enum_<Path>(m, "Path")
       .value("scatter", Path::scatter)
       .value("pattern", Path::pattern)
-      .value("compare", Path::compare);
+      .value("compare", Path::compare)
+      .value("rows", Path::rows);
   nb::enum_<Fill>(m, "Fill")
       .value("vector", Fill::vector)
       .value("memset", Fill::memset)
@@ -154,14 +155,18 @@ NB_MODULE(_native, m) {
       .def(
           "__init__",
           [](Plan* self, nb::object dtype, size_t depth, int axis, const nb::bytes& on,
-             const nb::bytes& off, bool wrap, bool strict, size_t threads) {
+             const nb::bytes& off, bool wrap, bool strict, size_t threads,
+             std::optional<std::int64_t> ignore_index) {
             const auto width = static_cast<size_t>(PyDataType_ELSIZE(as_dtype(dtype)));
             if (on.size() != width || off.size() != width) {
               throw nb::value_error("on and off must each be one element");
             }
-            new (self) Plan{dtype, depth, axis, repeated(on), repeated(off), wrap, strict, threads};
+            const Rules rules{wrap, ignore_index};
+            new (self)
+                Plan{dtype, depth, axis, repeated(on), repeated(off), rules, strict, threads};
           },
-          "dtype"_a, "depth"_a, "axis"_a, "on"_a, "off"_a, "wrap"_a, "strict"_a, "threads"_a)
+          "dtype"_a, "depth"_a, "axis"_a, "on"_a, "off"_a, "wrap"_a, "strict"_a, "threads"_a,
+          "ignore_index"_a = nb::none())
       .def("run", run, "indices"_a, "out"_a, "streaming"_a = nb::none())
       .def(
           "remember",
@@ -177,9 +182,17 @@ NB_MODULE(_native, m) {
   m.def("empty", [](const nb::tuple& sizes, nb::handle dtype) {
     return new_array(to_shape(sizes), as_dtype(dtype));
   });
+  m.def("view", [](std::uintptr_t address, const nb::tuple& sizes, nb::handle dtype) {
+    return array_over(reinterpret_cast<void*>(address), to_shape(sizes), as_dtype(dtype));
+  });
   m.def("release_memory", pool::release);
   m.def("idle_bytes", pool::idle_bytes);
+  m.def("cache_bytes", cache_bytes);
   m.def("usable_cpus", usable_cpus);
-  m.def("isas", usable_isas);
+  m.def("isas", [] {
+    std::vector<std::string> names;
+    for (const Kernels* kernels : usable_kernels()) names.emplace_back(kernels->name);
+    return names;
+  });
   m.def("isa", [] { return active_kernels().name; });
 }

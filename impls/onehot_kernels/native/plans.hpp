@@ -16,7 +16,7 @@ struct Plan {
   size_t depth;
   int axis;
   Value on, off;
-  bool wrap;
+  Rules rules;
   bool strict;     // Whether an index without a class may have to be refused.
   size_t threads;  // A limit, or 0 for none.
 };

@@ -2,9 +2,12 @@
 
 #include <sys/mman.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include <algorithm>
-#include <cstdint>
+#include <cstdlib>
 
 #include "machine.hpp"
 
@@ -25,24 +28,22 @@ Block remove(size_t i) {
   return block;
 }
 
-void unmap(Block block) {
-  if (block.bytes != 0) munmap(block.data, block.bytes);
-}
-
-// Maps a little extra and trims it, so that the block starts on a huge page.
-Block map(size_t bytes) {
+// Each kind of block lies next to others of its kind, so the kernel joins their mappings, of which
+// a process may have only 65,530. Aligning a large block to a huge page would leave a gap instead.
+Block allocate(size_t bytes) {
   bytes = round_up(bytes, kPage);
-  void* mapped =
-      mmap(nullptr, bytes + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (mapped == MAP_FAILED) return {nullptr, 0};
-  const size_t lead = -reinterpret_cast<std::uintptr_t>(mapped) % kHugePage;
-  Byte* data = static_cast<Byte*>(mapped) + lead;
-  unmap({mapped, lead});
-  unmap({data + bytes, kHugePage - lead});
+  if (bytes < kHugePage) return {std::aligned_alloc(kCacheLine, bytes), bytes};
+  void* data = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (data == MAP_FAILED) return {nullptr, 0};
 #ifdef MADV_HUGEPAGE
   madvise(data, bytes, MADV_HUGEPAGE);
 #endif
   return {data, bytes};
+}
+
+void deallocate(Block block) {
+  if (block.bytes < kHugePage) return std::free(block.data);
+  munmap(block.data, block.bytes);
 }
 
 }  // namespace
@@ -52,20 +53,23 @@ Block take(size_t bytes) {
   for (size_t i = idle_count; i-- > 0;) {
     if (idle[i].bytes >= bytes && idle[i].bytes - bytes <= bytes / 4) return remove(i);
   }
-  if (const Block block = map(bytes); block.data != nullptr) return block;
+  if (const Block block = allocate(bytes); block.data != nullptr) return block;
   release();
-  return map(bytes);
+  return allocate(bytes);
 }
 
 void give_back(Block block) {
-  if (block.bytes > kMaxIdleBytes) return unmap(block);
+  if (block.bytes > kMaxIdleBytes) return deallocate(block);
   while (idle_count == kMaxIdleBlocks || idle_bytes() + block.bytes > kMaxIdleBytes)
-    unmap(remove(0));
+    deallocate(remove(0));
   idle[idle_count++] = block;
 }
 
 void release() {
-  while (idle_count != 0) unmap(remove(0));
+  while (idle_count != 0) deallocate(remove(0));
+#ifdef __GLIBC__
+  malloc_trim(0);  // Or the small blocks would only go back to the heap.
+#endif
 }
 
 size_t idle_bytes() {

@@ -14,7 +14,7 @@ struct Block {
   std::size_t bytes;
 };
 
-// A page-aligned block of at least `bytes`. Its data is null if the system has no such memory.
+// At least `bytes`, aligned to a cache line. Its data is null if the system has no such memory.
 Block take(std::size_t bytes);
 
 // Takes back a block that nothing refers to any more.

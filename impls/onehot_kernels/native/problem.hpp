@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 namespace onehot {
 
@@ -21,10 +22,17 @@ struct Indices {
 };
 
 inline constexpr size_t kMaxWidth = 16;
+inline constexpr size_t kCacheLine = 64;
 
 // The bits of one element, repeated so that the widest vector can be loaded from any byte of it.
 struct Value {
   Byte bytes[kMaxWidth + 64];
+};
+
+// What an index means, beyond being its own class.
+struct Rules {
+  bool wrap;                            // Whether a negative index counts from the end.
+  std::optional<std::int64_t> ignored;  // An index that has no class, and is never refused.
 };
 
 // Indices of shape (outer, inner) give an output of shape (outer, depth, inner). A *line* is
@@ -37,18 +45,25 @@ struct Problem {
   size_t width;  // Of an element: 1, 2, 4, 8 or 16 bytes. Its type never matters.
   Value on;
   Value off;
-  bool wrap;  // Whether a negative index counts from the end.
+  Rules rules;
 
   size_t slab() const { return depth * inner; }
   size_t elements() const { return indices.count * depth; }
   size_t bytes() const { return elements() * width; }
+
+  bool ignores_a_class() const {
+    const auto limit = static_cast<std::int64_t>(depth);
+    return rules.ignored && *rules.ignored >= (rules.wrap ? -limit : 0) && *rules.ignored < limit;
+  }
+  bool has_plain_rules() const { return !rules.wrap && !ignores_a_class(); }
 };
 
 // How to spend the machine on one problem.
 struct Schedule {
   size_t threads;
-  size_t task_bytes;  // About how much output a thread claims at a time.
-  bool streaming;     // Whether stores bypass the cache.
+  size_t task_bytes;        // About how much output a thread claims at a time.
+  bool streaming;           // Whether stores bypass the cache.
+  size_t string_bytes = 0;  // How much one string store should fill, or 0 to make none.
 };
 
 }  // namespace onehot

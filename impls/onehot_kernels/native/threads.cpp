@@ -12,12 +12,10 @@
 #include <thread>
 #include <vector>
 
+#include "problem.hpp"
+
 namespace onehot {
 namespace {
-
-using std::size_t;
-
-constexpr size_t kCacheLine = 64;
 
 // Waking a sleeping thread takes longer than most jobs, so an idle worker first polls for this
 // long.

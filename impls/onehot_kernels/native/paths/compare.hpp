@@ -13,7 +13,7 @@ namespace onehot::ONEHOT_ISA {
 // is counted in runs, each the part of one line that lies in one block.
 struct Blocks {
   static constexpr size_t kMaxIndices = 8192;  // Long runs, and classes that stay in L1.
-  static constexpr size_t kBatch = 1024;  // Short lines are gathered up to this many indices.
+  static constexpr size_t kBatch = 1024;       // Short lines are gathered up to this many indices.
 
   explicit Blocks(const Problem& p)
       : per_slab((p.inner + kMaxIndices - 1) / kMaxIndices),

@@ -10,18 +10,31 @@ namespace onehot::ONEHOT_ISA {
 
 inline constexpr size_t kTileBytes = 16 << 10;
 
+template <size_t Width>
+struct Element {
+  Byte bytes[Width];
+};
+
+// Where speculative store bypass is off, as in many virtual machines, a load waits for the address
+// of every earlier store. Loading a group of addresses first pays that wait only once.
+template <size_t Count, size_t Width>
+void store_group(const std::uint64_t* addresses, Element<Width> element) {
+  std::uint64_t group[Count];
+#pragma GCC unroll 8
+  for (size_t k = 0; k < Count; ++k) asm("" : "=r"(group[k]) : "0"(addresses[k]));
+#pragma GCC unroll 8
+  for (const std::uint64_t to : group) std::memcpy(reinterpret_cast<void*>(to), &element, Width);
+}
+
 // Stores `value` at each hot element in [begin, end). Element `begin` is at `tile`.
 template <size_t Width>
 void mark(const Problem& p, size_t begin, size_t end, Byte* tile, const Value& value) {
   constexpr size_t kBlock = 256, kGroup = 8;
-  struct Element {
-    Byte bytes[Width];
-  };
-  const auto element = load<Element>(value.bytes);
+  const auto element = load<Element<Width>>(value.bytes);
   const size_t inner = p.inner, slab = p.slab(), size = end - begin;
 
   // A miss goes to a spare element: a branch would mispredict on randomly ignored labels.
-  Element spare;
+  Element<Width> spare;
   const auto hit = reinterpret_cast<std::uintptr_t>(tile);
   const auto miss = reinterpret_cast<std::uintptr_t>(&spare);
   const auto address_of = [=](std::uint64_t at) { return at < size ? hit + at * Width : miss; };
@@ -44,16 +57,9 @@ void mark(const Problem& p, size_t begin, size_t end, Byte* tile, const Value& v
       }
     }
 
-    // Where speculative store bypass is off, as in many virtual machines, a load waits for the
-    // address of every earlier store. Loading a group of addresses first pays that wait only once.
     size_t i = 0;
-    for (; i + kGroup <= count; i += kGroup) {
-      std::uint64_t group[kGroup];
-      for (size_t k = 0; k < kGroup; ++k) asm("" : "=r"(group[k]) : "0"(targets[i + k]));
-      for (const std::uint64_t to : group)
-        std::memcpy(reinterpret_cast<void*>(to), &element, Width);
-    }
-    for (; i < count; ++i) std::memcpy(reinterpret_cast<void*>(targets[i]), &element, Width);
+    for (; i + kGroup <= count; i += kGroup) store_group<kGroup>(targets + i, element);
+    for (; i < count; ++i) store_group<1>(targets + i, element);
   }
 }
 

@@ -1,0 +1,61 @@
+// A vector of bytes, as wide as the instruction set that is being compiled.
+#pragma once
+
+#include <cstring>
+
+#ifdef __SSE2__
+#include <immintrin.h>
+#endif
+
+#include "problem.hpp"
+
+namespace onehot::ONEHOT_ISA {
+
+#if defined(__AVX512VBMI__)
+inline constexpr size_t kVector = 64;
+#elif defined(__AVX2__)
+inline constexpr size_t kVector = 32;
+#else
+inline constexpr size_t kVector = 16;
+#endif
+
+using Vector = Byte __attribute__((vector_size(kVector)));
+
+template <class T = Vector>
+T load(const void* from) {
+  T value;
+  std::memcpy(&value, from, sizeof value);
+  return value;
+}
+
+// A streaming store needs an aligned address, and a fence() before another thread reads it.
+template <bool Streaming = false>
+void store(Byte* to, Vector value) {
+#if defined(__AVX512VBMI__)
+  if (Streaming) return _mm512_stream_si512(reinterpret_cast<__m512i*>(to), __m512i(value));
+#elif defined(__AVX2__)
+  if (Streaming) return _mm256_stream_si256(reinterpret_cast<__m256i*>(to), __m256i(value));
+#elif defined(__SSE2__)
+  if (Streaming) return _mm_stream_si128(reinterpret_cast<__m128i*>(to), __m128i(value));
+#endif
+  std::memcpy(to, &value, sizeof value);
+}
+
+inline void fence() {
+#ifdef __SSE2__
+  _mm_sfence();
+#endif
+}
+
+inline size_t bytes_to_alignment(const Byte* address) {
+  return -reinterpret_cast<std::uintptr_t>(address) % kVector;
+}
+
+// The first `bytes` bytes of `first`, and the rest of `second`.
+inline Vector splice(Vector first, Vector second, size_t bytes) {
+  Vector lane;
+  for (size_t i = 0; i < kVector; ++i) lane[i] = static_cast<Byte>(i);
+  return lane < static_cast<Byte>(bytes) ? first : second;
+}
+
+}  // namespace onehot::ONEHOT_ISA
