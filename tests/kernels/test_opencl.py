@@ -1,15 +1,22 @@
 import multiprocessing
 import os
+import shutil
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 pytest.importorskip("pyopencl")
 
+import pyopencl as cl
+
 from onehot_kernels import BackendUnavailable, one_hot
-from onehot_kernels._opencl import device, device_name
+from onehot_kernels._opencl import device, device_name, drivers
 from onehot_kernels._opencl.on_device import upload
 
 encode = partial(one_hot, backend="opencl")
@@ -54,7 +61,8 @@ def test_rows_of_every_short_length_stay_inside_the_output(check):
 @pytest.mark.parametrize("width", [1, 4])
 def test_the_kernel_and_the_copies_for_gpus_are_right_on_any_device(check, monkeypatch, width):
     posing = device.Device(device.current().queue.device)
-    posing.is_cpu = posing.shares_memory = False
+    posing.takes_host_pointers = False
+    posing.takes_cpu_kernels = posing.shares_memory = False
     monkeypatch.setattr(device, "_device", posing)
     for shape in SHAPES:
         check(shape, width)
@@ -104,3 +112,46 @@ def test_a_forked_child_is_refused_rather_than_left_hanging():
     child.join(30)
     child.kill()
     assert child.exitcode == 0
+
+
+def made_up_device(platform, version="OpenCL 3.0"):
+    fields = {"type": cl.device_type.CPU, "name": "A CPU", "driver_version": "3.0-rc2"}
+    return SimpleNamespace(**fields, platform=SimpleNamespace(name=platform), version=version)
+
+
+def test_a_pocl_that_cannot_compile_is_passed_over_or_refused_with_the_cure(monkeypatch):
+    old = made_up_device("Portable Computing Language", "PoCL pthread-x86_64-linux-gnu-generic")
+    other = made_up_device("rusticl")
+    monkeypatch.setattr(drivers, "_devices", lambda: [old, other])
+    monkeypatch.setattr(drivers, "_intels_library", lambda: None)
+    assert drivers.choose("") is other
+    with pytest.raises(BackendUnavailable, match=r"older than this processor.*opencl-intel"):
+        drivers.choose("portable")
+
+
+def test_only_drivers_that_are_known_to_compile_the_cpu_kernels_get_them():
+    assert drivers.takes_cpu_kernels(made_up_device("Portable Computing Language"))
+    assert not drivers.takes_cpu_kernels(made_up_device("rusticl"))
+
+
+def test_the_group_size_is_within_the_limit_of_the_kernel(check, monkeypatch):
+    posing = device.Device(device.current().queue.device)
+    posing.takes_cpu_kernels = False
+    monkeypatch.setattr(device, "_device", posing)
+    monkeypatch.setattr(cl.Kernel, "get_work_group_info", lambda *_: 24)
+    check((503, 5, 3), 4)
+    assert posing.group_size("tiles", 4) == 24
+
+
+@pytest.mark.skipif(not shutil.which("oclgrind"), reason="oclgrind is not on the path")
+@pytest.mark.parametrize("barrier", ["kept", "taken-out"])
+def test_oclgrind_finds_a_race_in_the_gpu_kernel_only_without_its_barrier(barrier):
+    script = Path(__file__).with_name("gpu_kernel_calls.py")
+    command = ["oclgrind", "--data-races", "--max-wgsize", "32", sys.executable, script, barrier]
+    ran = subprocess.run(command, capture_output=True, text=True)
+    assert "Oclgrind" in ran.stdout, ran.stderr
+    # Oclgrind exits with 0 whatever it finds.
+    if barrier == "kept":
+        assert (ran.returncode, ran.stderr) == (0, "")
+    else:
+        assert "data race" in ran.stderr

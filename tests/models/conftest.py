@@ -7,6 +7,8 @@ from pathlib import Path
 import onnx
 import pytest
 
+import onehot_kernels
+
 
 @pytest.fixture(scope="session")
 def exported(tmp_path_factory, worker_id):
@@ -59,6 +61,9 @@ def scan(cli):
 def run_on():
     """Runs a model in this process, with no code of the suite."""
     import onnxruntime
+
+    # Intel's OpenCL driver, which later tests may need, cannot load after OpenVINO's older TBB.
+    onehot_kernels.one_hot([0], 1, backend="opencl")
     import openvino
 
     def run(runtime, path, feed):

@@ -1,4 +1,4 @@
-"""Chooses the OpenCL device, and keeps its queue and its built kernels."""
+"""The OpenCL device of this process, with its queue and its built kernels."""
 
 import os
 import threading
@@ -6,44 +6,63 @@ import warnings
 from importlib import resources
 from typing import Any
 
+import numpy as np
 import pyopencl as cl
 
+from onehot_kernels._cpp import cache_bytes
 from onehot_kernels._errors import BackendUnavailable
-from onehot_kernels._opencl.pocl import name_unknown_processor
+from onehot_kernels._opencl.drivers import VARIABLE, choose, takes_cpu_kernels
 
-_VARIABLE = "ONEHOT_OPENCL_DEVICE"
+_MAX_GROUP_SIZE = 256
+_BYTES = np.dtype("V")
 
 
 class Device:
     """One device, shared by every thread of the process."""
 
     def __init__(self, device: cl.Device) -> None:
-        name_unknown_processor(device)
+        is_cpu = bool(device.type & cl.device_type.CPU)
         self.name = device.name.strip()
-        self.is_cpu = bool(device.type & cl.device_type.CPU)
-        self.shares_memory = self.is_cpu or _has_unified_memory(device)
+        self.description = f"{'cpu' if is_cpu else 'gpu'}: {self.name}, by {device.platform.name}"
+        self.takes_cpu_kernels = takes_cpu_kernels(device)
+        self.shares_memory = is_cpu or _has_unified_memory(device)
+        self.takes_host_pointers = is_cpu and _has_system_svm(device)
         self.max_allocation: int = device.max_mem_alloc_size
-        self.group_size: int = min(256, device.max_work_group_size)
-        self.cache_bytes: int = device.global_mem_cache_size
+        # Some drivers for CPUs report the cache of one core, and not the last level.
+        self.cache_bytes: int = max(device.global_mem_cache_size, cache_bytes() * is_cpu)
         self.context = cl.Context([device])
         self.queue = cl.CommandQueue(self.context)
+        self._device = device
         self._programs: dict[int, cl.Program] = {}
-        self._kernels: dict[tuple[str, int], cl.Kernel] = {}
+        self._kernels: dict[tuple[str, int], tuple[cl.Kernel, int]] = {}
         self._lock = threading.Lock()  # A kernel object holds its arguments between calls.
+
+    def group_size(self, name: str, width: int) -> int:
+        """A kernel that needs many registers allows fewer work-items than its device does."""
+        with self._lock:
+            return self._kernel(name, width)[1]
 
     def launch(self, name: str, width: int, items: int, group: int | None, *arguments: Any) -> None:
         """Enqueue a kernel for elements of `width` bytes, building it on first use."""
         with self._lock:
-            if (name, width) not in self._kernels:
-                self._kernels[name, width] = cl.Kernel(self._program(width), name)
-            kernel = self._kernels[name, width]
-            for position, argument in enumerate(arguments):
-                kernel.set_arg(position, argument)
-            cl.enqueue_nd_range_kernel(self.queue, kernel, (items,), (group,) if group else None)
+            kernel, _ = self._kernel(name, width)
+            kernel(self.queue, (items,), (group,) if group else None, *arguments)
+
+    def _kernel(self, name: str, width: int) -> tuple[cl.Kernel, int]:
+        if (name, width) not in self._kernels:
+            kernel = cl.Kernel(self._program(width), name)
+            # Left to find out what an argument is, pyopencl takes longer than the launch does.
+            kernel.set_scalar_arg_dtypes([None, None, *[_BYTES] * (kernel.num_args - 2)])
+            limit: Any = kernel.get_work_group_info(
+                cl.kernel_work_group_info.WORK_GROUP_SIZE, self._device
+            )
+            size = min(limit, self._device.max_work_item_sizes[0], _MAX_GROUP_SIZE)
+            self._kernels[name, width] = kernel, size
+        return self._kernels[name, width]
 
     def _program(self, width: int) -> cl.Program:
         if width not in self._programs:
-            files = "problem.cl", "cpu.cl" if self.is_cpu else "gpu.cl"
+            files = "problem.cl", "cpu.cl" if self.takes_cpu_kernels else "gpu.cl"
             folder = resources.files(__package__)
             source = "\n".join(folder.joinpath(name).read_text("ascii") for name in files)
             options = [f"-DWIDTH={width}", "-w"]
@@ -54,7 +73,7 @@ class Device:
             except cl.Error as error:
                 raise BackendUnavailable(
                     f"{self.name} could not build the kernels; choose another device with "
-                    f"{_VARIABLE}. The driver said: {error}"
+                    f"{VARIABLE}. The driver said: {error}"
                 ) from error
         return self._programs[width]
 
@@ -75,7 +94,7 @@ def current() -> Device:
     if _device is None:
         _owner = os.getpid()
         with _opening:
-            _device = _device or Device(_choose(os.environ.get(_VARIABLE, "")))
+            _device = _device or Device(choose(os.environ.get(VARIABLE, "")))
     return _device
 
 
@@ -88,42 +107,11 @@ def shares_memory() -> bool:
     return current().shares_memory
 
 
-def _choose(wanted: str) -> cl.Device:
-    devices = _devices()
-    if not devices:
-        raise BackendUnavailable(
-            "no OpenCL device was found: install your GPU's OpenCL driver, or get a CPU device "
-            'with `pip install ".[opencl]"` in a checkout (Linux on x86-64)'
-        )
-    if not wanted:
-        return next((d for d in devices if d.type & cl.device_type.GPU), devices[0])
-
-    kinds = {"cpu": cl.device_type.CPU, "gpu": cl.device_type.GPU}
-    for number, device in enumerate(devices):
-        if wanted.isdecimal():
-            matches = int(wanted) == number
-        elif wanted.lower() in kinds:
-            matches = bool(device.type & kinds[wanted.lower()])
-        else:
-            matches = wanted.lower() in f"{device.platform.name} {device.name}".lower()
-        if matches:
-            return device
-    listing = "; ".join(f"{number}: {device.name}" for number, device in enumerate(devices))
-    raise BackendUnavailable(f"{_VARIABLE} is {wanted!r}, which matches no device ({listing})")
-
-
-def _devices() -> list[cl.Device]:
+def _has_system_svm(device: cl.Device) -> bool:
     try:
-        platforms = cl.get_platforms()
+        return bool(device.svm_capabilities & cl.device_svm_capabilities.FINE_GRAIN_SYSTEM)
     except cl.Error:
-        return []
-    devices: list[cl.Device] = []
-    for platform in platforms:
-        try:
-            devices += platform.get_devices()
-        except cl.Error:
-            continue  # A driver that is installed without its hardware.
-    return devices
+        return False  # The query came with OpenCL 2.0.
 
 
 def _has_unified_memory(device: cl.Device) -> bool:

@@ -48,7 +48,8 @@ def gpu_grid(device: Device, shape: Box, width: int) -> Grid:
         columns = min(inner, max(_GPU_RUN_BYTES // width, elements // depth))
         # Every tile of a column reads that column's index, so a tile spans many classes.
         step = 1, min(depth, max(elements // columns, 64)), columns
-    return Grid("tiles", _tiles(shape, step), device.group_size, (struct.pack("3q", *step),))
+    group_size = device.group_size("tiles", width)
+    return Grid("tiles", _tiles(shape, step), group_size, (struct.pack("3q", *step),))
 
 
 def _tiles(shape: Box, step: Box) -> int:

@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyopencl as cl
@@ -11,6 +12,8 @@ from onehot_kernels._call import Array, Call
 from onehot_kernels._indices import NOWHERE, cut_toward_zero
 from onehot_kernels._opencl.device import Device
 from onehot_kernels._opencl.grid import cpu_grid, gpu_grid
+
+Memory: TypeAlias = "cl.Buffer | cl.SVM[Any]"
 
 _BLOCK = 1 << 13  # Floats converted at a time, which bounds the temporaries.
 
@@ -69,18 +72,21 @@ class Launch:
         call: Call,
         piece: Piece,
         index_type: np.dtype[np.integer],
-        indices: cl.Buffer,
-        out: cl.Buffer,
+        indices: Memory,
+        out: Memory,
     ) -> None:
         self._device, self._width = device, call.dtype.itemsize
         self._indices = piece.indices.stop - piece.indices.start
-        self._grid = (cpu_grid if device.is_cpu else gpu_grid)(device, piece.shape, self._width)
+        choose_grid = cpu_grid if device.takes_cpu_kernels else gpu_grid
+        self._grid = choose_grid(device, piece.shape, self._width)
+        ignored = call.overruled_index
         # `Problem` and `CALL` in problem.cl.
         problem = struct.pack(
-            "6q",
+            "7q",
             *piece.shape,
             piece.first_class,
             call.depth if call.wrap else 0,
+            call.depth if ignored is None else ignored,
             -index_type.itemsize if index_type.kind == "i" else index_type.itemsize,
         )
         self._call = indices, out, call.on, call.off, problem

@@ -22,6 +22,7 @@ typedef struct {
     long outer, depth, inner;
     long first_class;  // Not 0 when the output is one part of a larger one.
     long wrap;         // Added to a negative index.
+    long ignored;      // An index that has no class.
     long index_type;   // Its width in bytes, negated if it is signed.
 } Problem;
 
@@ -42,10 +43,10 @@ typedef struct {
 
 // The class of index `i`, counted from p.first_class. One that has none is at least p.depth.
 #define CLASS_AT(type, i) \
-    class_of(((global const type*)indices)[i], (type)-1 < 0 ? p.wrap : 0, p.first_class)
+    class_of(((global const type*)indices)[i], (type)-1 < 0 ? p.wrap : 0, p.ignored, p.first_class)
 
-ulong class_of(long index, long wrap, long first_class) {
-    return (ulong)index + (index < 0 ? wrap : 0) - first_class;
+ulong class_of(long index, long wrap, long ignored, long first_class) {
+    return index == ignored ? LONG_MAX : (ulong)index + (index < 0 ? wrap : 0) - first_class;
 }
 
 typedef struct {

@@ -6,7 +6,7 @@ import pyopencl as cl
 from onehot_kernels._call import Array, Call
 from onehot_kernels._cpp import empty
 from onehot_kernels._opencl.device import Device, current
-from onehot_kernels._opencl.launch import Launch, Piece, integer_indices, pieces
+from onehot_kernels._opencl.launch import Launch, Memory, Piece, integer_indices, pieces
 
 _FLAGS = cl.mem_flags
 
@@ -28,16 +28,24 @@ def _run_piece(device: Device, call: Call, piece: Piece, indices: Array, out: Ar
     # The kernel aligns its vector stores by address, so it needs only its elements aligned.
     in_place = device.shares_memory and raw.ctypes.data % out.itemsize == 0
 
-    sharing = _FLAGS.USE_HOST_PTR if device.shares_memory else _FLAGS.COPY_HOST_PTR
-    source = cl.Buffer(context, _FLAGS.READ_ONLY | sharing, hostbuf=indices)
-    if in_place:
-        target = cl.Buffer(context, _FLAGS.WRITE_ONLY | _FLAGS.USE_HOST_PTR, hostbuf=raw)
+    source: Memory
+    target: Memory
+    if in_place and device.takes_host_pointers and indices.flags.writeable:
+        # Such a driver may copy a buffer over host memory, unless that is aligned to a page.
+        # pyopencl takes no pointer to read-only memory.
+        source, target = cl.SVM(indices), cl.SVM(raw)
     else:
-        target = cl.Buffer(context, _FLAGS.WRITE_ONLY, raw.size)
+        sharing = _FLAGS.USE_HOST_PTR if device.shares_memory else _FLAGS.COPY_HOST_PTR
+        source = cl.Buffer(context, _FLAGS.READ_ONLY | sharing, hostbuf=indices)
+        if in_place:
+            target = cl.Buffer(context, _FLAGS.WRITE_ONLY | _FLAGS.USE_HOST_PTR, hostbuf=raw)
+        else:
+            target = cl.Buffer(context, _FLAGS.WRITE_ONLY, raw.size)
 
     try:
         Launch(device, call, piece, indices.dtype, source, target).tuned()
-        # Reading a buffer into its own host memory only synchronises it.
-        cl.enqueue_copy(queue, raw, target)
+        if isinstance(target, cl.Buffer):
+            # Reading a buffer into its own host memory only synchronises it.
+            cl.enqueue_copy(queue, raw, target)
     finally:
         queue.finish()  # Even after an interrupt, the arrays must outlive the kernel.
