@@ -75,6 +75,18 @@ class NumPy(InHouse):
 class Cpp(InHouse):
     backend = "cpp"
 
+    def forms(self, call: Call) -> Iterator[Form]:
+        yield from super().forms(call)
+        indices, depth, shape, dtype = call.indices, call.depth, call.shape, call.dtype
+        axis, on, off = call.axis, call.on_value, call.off_value
+
+        def without_the_pool() -> Array:
+            out = np.empty(shape, dtype)
+            return one_hot(indices, depth, axis=axis, on_value=on, off_value=off, out=out)
+
+        release_memory()
+        yield Form("without the pool", without_the_pool, role="baseline")
+
 
 class OpenCL(InHouse):
     backend = "opencl"
@@ -93,9 +105,9 @@ class OpenCL(InHouse):
             yield Form(name, getattr(on_device, method), _reader(on_device), "device", role)
 
     def device(self) -> str:
-        from onehot_kernels import _opencl
+        from onehot_kernels._opencl.device import current
 
-        return _opencl.device_name()
+        return current().description
 
 
 def _reader(on_device: Any) -> Callable[[object], Array]:
