@@ -63,6 +63,11 @@ causes:
     title: tf2onnx accepts an illegal axis on a scalar
     basis: >-
       The call is invalid in TensorFlow, but nothing promises that an export keeps such errors.
+  - id: tf2onnx/bfloat16-in-an-opset-without-it
+    kind: documented
+    title: ONNX's OneHot has no bfloat16 in the opset that tf2onnx writes
+    basis: >-
+      OneHot-11 lists the types of its values, and bfloat16 comes only with OneHot-28.
   - id: tf2onnx/table-is-filled-in-place
     kind: bug
     title: tf2onnx's table of rows mixes up on and off
@@ -101,6 +106,24 @@ deviations:
       - {target: [keras-encoding], has: [depth-valid-in-32-bits], depth: {min: 1}, expects: [error]}
     shows: [accepted]
     case: depth/absurd-and-3-in-32-bits
+  - id: tensorflow-onnx/depth-cut-to-zero
+    cause: tensorflow/python-int-overflows-int32
+    title: Depth 2^62 becomes depth 0
+    reason: The depth keeps only its low 32 bits, and OpenVINO takes a depth of 0.
+    seen_in: {tensorflow-onnx+openvino-onnx: 2.22.0}
+    when: [{has: [depth-zero-in-32-bits], lacks: [illegal-axis], depth: {min: 1}, expects: [error]}]
+    shows: [accepted]
+    case: reported/absurd-depth
+  - id: tensorflow-onnx/bfloat16-is-not-read
+    cause: tf2onnx/bfloat16-in-an-opset-without-it
+    title: OpenVINO cannot read the exported model for a bfloat16 output
+    reason: The exporter leaves bfloat16 values in an opset whose OneHot has no such type.
+    seen_in: {tensorflow-onnx+openvino-onnx: 2.22.0}
+    when: [{dtype: [bfloat16], expects: [value]}]
+    shows: [error]
+    message: Conversion is failed for. OneHot
+    missing_support: true
+    case: values/label-smoothing[bfloat16]
   - id: tensorflow-xla/classes-counted-in-the-index-type
     cause: tensorflow-xla/classes-counted-in-the-index-type
     title: A narrow index is hot at two classes

@@ -49,8 +49,23 @@ causes:
     basis: >-
       Its ONNX loader has a check that refuses bfloat16 and complex tensors by name, and its public
       API has one that calls text unsupported.
+  - id: tract/int64-casts-become-dimensions
+    kind: disputed
+    title: tract cannot return an output that was cast to int64
+    basis: >-
+      It reads such a cast as one to its type for dimensions, TDim, which its public API calls
+      unsupported. That is a fault of any model that ends so, and not of one-hot.
 
 deviations:
+  - id: tract/exported-one-hot-has-no-output
+    cause: tract/int64-casts-become-dimensions
+    title: The output of torch's exported one-hot cannot be read
+    reason: The default exporter ends the graph with a Cast to int64.
+    seen_in: {torch-onnx+tract: 2.13.0}
+    when: [{expects: [value]}]
+    shows: [error]
+    message: Unsupported DatumType in the public API TDim
+    case: shape/one-index
   - id: tract/out-of-range-aborts
     cause: tract/range-is-not-checked
     title: An index outside the range aborts the process

@@ -13,6 +13,7 @@ pytestmark = pytest.mark.catalogue
 
 CORPUS = load_cases([])
 CASES = {case.id: case for case in CORPUS.cases}
+RIGHT_ON = {"mindspore-dataset": "mnn/vector", "tvm-onnx": "output-type/native[float64]"}
 WITHOUT_THE_SUITE = """
 import runpy, sys
 sys.modules.update(dict.fromkeys(["onehot_suite", "onehot_targets"]))
@@ -40,7 +41,7 @@ def run_script(tmp_path):
     ("name", "case"),
     [
         *(
-            (name, "shape/one-index")
+            (name, RIGHT_ON.get(name, "shape/one-index"))
             for name in [*known_entries(), "tensorflow-onnx+openvino-onnx"]
         ),
         *(
@@ -55,7 +56,7 @@ def run_script(tmp_path):
 )
 def test_a_script_passes_where_the_target_is_right(run_script, name, case):
     ran = run_script(name, case)
-    assert (ran.returncode, "got " in ran.stdout) == (0, True), ran.stdout + ran.stderr
+    assert (ran.returncode, "got" in ran.stdout.split()) == (0, True), ran.stdout + ran.stderr
 
 
 @pytest.mark.parametrize("deviation", CORPUS.deviations, ids=lambda deviation: deviation.id)

@@ -134,3 +134,8 @@ def test_an_array_arrives_bit_for_bit(array):
     near.send({"before": np.ones(3, np.uint8), "array": array})
     got = far.receive()["array"]
     assert (got.dtype, got.shape, got.tobytes()) == (array.dtype, array.shape, array.tobytes())
+
+
+def test_arrays_travel_in_a_python_without_memfd_create(cli, monkeypatch):
+    monkeypatch.delattr("os.memfd_create", raising=False)
+    assert cli("run", "--target", "numpy", "-k", "mnn/vector").verdicts == {"mnn/vector": "pass"}

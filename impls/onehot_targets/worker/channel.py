@@ -10,7 +10,6 @@ import math
 import mmap
 import os
 import socket
-import sys
 import tempfile
 from typing import IO, Any
 
@@ -96,7 +95,8 @@ class Channel:
 
 
 def _nameless_file() -> IO[bytes]:
-    if sys.platform == "linux":  # In memory, which is quicker than a disk and cannot fill one.
+    # Memory is quicker than a disk, and cannot fill one. Some of conda's Pythons lack the call.
+    if hasattr(os, "memfd_create"):
         return os.fdopen(os.memfd_create("onehot-suite"), "w+b")
     return tempfile.TemporaryFile()
 

@@ -14,8 +14,10 @@ from onehot_targets.interface import Built, Compiling, Form, stage
 
 class ExecuTorch(Compiling):
     def build(self, call: Call) -> Built:
-        # Made afresh, or it would keep the strides of 0 that NumPy gives an empty array.
-        execute = _load(Model(call), tuple(each.new_zeros(each.shape) for each in example(call)))
+        with stage("convert"):
+            # Made afresh, or it would keep the strides of 0 that NumPy gives an empty array.
+            fresh = tuple(each.new_zeros(each.shape) for each in example(call))
+        execute = _load(Model(call), fresh)
 
         def run(each: Call) -> Array:
             with stage("run"):
