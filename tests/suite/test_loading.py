@@ -8,6 +8,7 @@ from ruamel.yaml import YAML
 
 from onehot_suite.errors import InputError
 from onehot_suite.loading.corpus import load, load_cases
+from onehot_suite.loading.yaml_file import parse_documents
 from onehot_suite.schema.describing import describe_case
 from onehot_suite.schema.document import json_schema
 
@@ -29,8 +30,16 @@ CLEAN = """cases:
         f"---\n# Nothing here.\n---\n{CLEAN}".encode(),
         CLEAN.replace("0.001", "1e-3").rstrip().encode(),
         f"{CLEAN}    about:\n    tags:\n".encode(),
+        CLEAN.replace("depth: 3", "depth:\t3\t# Classes.").replace("2]", "\t2]\t").encode(),
+        f"\n```yaml\n{CLEAN}```\n".replace("\n", "\r\n").encode(),
+        f"%YAML 1.2\n---\n{CLEAN}".encode(),
+        CLEAN.replace("depth: 3", "<<: {depth: 9}\n    depth: 3").encode(),
+        f'{CLEAN}    about: "\\ud83d\\ude00"\n'.encode(),
     ],
-    ids=["crlf", "bom", "utf-16", "markers", "two-documents", "exponent", "blank-fields"],
+    ids=[
+        *("crlf", "bom", "utf-16", "markers", "two-documents", "exponent", "blank-fields"),
+        *("tabs", "fence", "directive", "merge", "json-escapes"),
+    ],
 )
 def test_a_file_as_people_save_it_loads_the_same(tmp_path, saved):
     (tmp_path / "cases.yaml").write_bytes(saved)
@@ -55,8 +64,35 @@ BOMB = "a0: &a0 [0, 0]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         (one_case("depth: 2", "indices:", "- [0, 1]", "- [0]"), ':6: case "a": ragged lists'),
         (one_case("indices: [300]", "depth: 2", "index_dtype: uint8"), ":3: .*uint8 cannot hold"),
         (one_case(*VALID, "dtype: int8", "on_value: 0.5"), ":6: .*int8 cannot hold 0.5"),
-        (one_case(*VALID, "dtype: float"), ':5: .*unknown type "float"'),
-        (one_case(*VALID, "expect: [[0, 1]]"), ":5: .*the oracle gives 1"),
+        (one_case(*VALID, "dtype: float"), ':5: .*"float" is ambiguous'),
+        (one_case(*VALID, "dtype: np.float"), ':5: .*"np.float" is ambiguous'),
+        (
+            one_case(*VALID, "dtype: flaot32"),
+            ':5: .*unknown type "flaot32". Did you mean "float32"',
+        ),
+        (one_case("indices: [0]", "depth: None"), ":4: .*To infer a depth, write null"),
+        (one_case("indices: [0]", "depth:\xa02"), ":4: this line has a non-breaking space"),
+        (one_case("indices: [0]") + "\xa0   depth: 2\n", ":.*non-breaking space"),
+        (one_case(*VALID, "about: a: b"), ":5: .*put the text in quotes"),
+        (one_case(*VALID, "about: \0"), ":5: this line has a control character"),
+        (one_case(*VALID, "tags: *absent"), r":5: \*absent refers to no anchor"),
+        (one_case("<<: {indices: [0]}", "depth: 2", "depth: 3"), ':5: found duplicate key "depth"'),
+        (
+            one_case(*VALID, "matrix: {axis: [0]}", "variants: {last: {axis: 1}}"),
+            ':6: .*"axis" is set by both the matrix and the variant "last"',
+        ),
+        (f"Try this:\n```yaml\n{one_case(*VALID)}```\n", ":2: this line is a Markdown fence"),
+        (f"```yaml\n{one_case(*VALID, 'on: 5')}```\n", ':6: case "a": unknown key "on"'),
+        (f"%YAML 1.3\n---\n{one_case(*VALID)}", ":1: there is no YAML 1.3"),
+        (one_case("indices: [0]", "depth:3"), ":4: .*a colon and a space"),
+        (one_case("indices: [0", "depth: 3"), ":3: a bracket that opens on this line"),
+        (one_case("indices: [0 1]", "depth: 3"), ":3: .*Put commas"),
+        (one_case("indices: [\u22121]", "depth: 3"), ":3: .*no minus sign"),
+        (one_case("indices: [0]", "num_classes: 3"), ':4: .*Did you mean "depth"'),
+        ("", ": this file is empty"),
+        ("# Nothing yet.\n", ": this file is empty"),
+        ("cases:\n", ": there is no case here"),
+        (one_case(*VALID, "expect: [[0, 1]]"), ":5: .*the answer is 1"),
         (one_case(*VALID, "expect: error"), ":5: .*the outcome is a value"),
         (one_case(*VALID, "contract: onxx"), ':5: .*Did you mean "onnx"'),
         (one_case(*VALID) + one_case(*VALID)[7:], ":5: .*duplicate id, first used at .*:2"),
@@ -92,6 +128,39 @@ def test_bad_usage_exits_with_2(cli, arguments, message):
     ran = cli("run", *arguments)
     assert message in ran.err
     assert ran.status == 2
+
+
+def test_a_file_in_another_encoding_is_named_with_its_line(cli, tmp_path):
+    (tmp_path / "old.yaml").write_bytes(CLEAN.encode("cp1252"))
+    assert cli("run", "old.yaml").err.startswith("old.yaml:2: this line is not in UTF-8")
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        *[("FLOAT32", "float32"), ("torch.int64", "int64"), ("np.float32", "float32")],
+        *[("long", "int64"), ("torch.long", "int64"), ("torch.float", "float32")],
+    ],
+)
+def test_a_type_may_be_written_as_in_a_program(write, typed, meant):
+    types = dict.fromkeys(("index_dtype", "dtype", "depth_dtype"), typed)
+    [case] = load([write({"id": "a", "indices": [0], "depth": 2, **types})]).cases
+    assert (case.index_dtype, case.dtype, case.depth_dtype) == (meant, meant, meant)
+
+
+def test_probe_suggests_null_for_none(cli):
+    ran = cli("probe", "--indices", "[0]", "--depth", "None")
+    assert (ran.status, "null" in ran.err) == (2, True)
+
+
+def test_equal_numbers_in_one_list_keep_their_own_bits(write):
+    [case] = load([write({"id": "a", "indices": [0.0, -0.0, 0], "depth": 2})]).cases
+    assert np.signbit(case.array()).tolist() == [False, True, False]
+
+
+def test_off_is_a_word_unless_the_file_asks_for_yaml_1_1(tmp_path):
+    for directive, meaning in ("", "off"), ("%YAML 1.1\n---\n", False):
+        assert parse_documents(f"{directive}a: off", tmp_path)[0].data == {"a": meaning}
 
 
 def test_a_matrix_multiplies_variants_and_names_each_case(write):

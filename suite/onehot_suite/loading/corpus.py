@@ -39,17 +39,24 @@ class Corpus:
     deviation_files: set[Path] = field(default_factory=set)
     passed_over: list[Path] = field(default_factory=list)
     """The JSON files in the folders that are no case files."""
+    empty_files: list[Path] = field(default_factory=list)
 
     @property
     def notes(self) -> list[str]:
-        return [f"Not read, as it has no list of cases: {path}" for path in self.passed_over]
+        return [
+            *(f"Not read, as it has no list of cases: {path}" for path in self.passed_over),
+            *(f"{path}: this file is empty." for path in self.empty_files),
+        ]
 
 
 def load(paths: Sequence[Path]) -> Corpus:
     reader = _Reader()
     found = (file for given in paths for file in _files(given, reader.corpus.passed_over))
     for path in {file.resolve(): file for file in found}.values():
-        for document in read_documents(path):
+        documents = read_documents(path)
+        if not documents:
+            reader.corpus.empty_files.append(path)
+        for document in documents:
             reader.read(document)
     return reader.corpus
 

@@ -91,7 +91,7 @@ def _check_values(written: Array, output: Array, under: str) -> None:
         place = tuple(map(int, np.unravel_index(same.argmin(), same.shape)))
         raise FieldError(
             f"expect has {numbers.to_json(written[place])} at {list(place)}, "
-            f"but {under} the oracle gives {numbers.to_json(output[place])}",
+            f"but {under} the answer is {numbers.to_json(output[place])}",
             "expect",
             *place,
         )

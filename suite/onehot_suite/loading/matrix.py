@@ -15,7 +15,12 @@ def expand(entry: Any, room: int = limits.CASES) -> list[Any]:
     if not isinstance(entry, dict):
         return [entry]
     base = {key: value for key, value in entry.items() if key not in ("matrix", "variants")}
-    axes = _variant_axes(entry.get("variants")) + _matrix_axes(entry.get("matrix"), base)
+    variants, matrix = entry.get("variants"), entry.get("matrix")
+    axes = _variant_axes(variants) + _matrix_axes(matrix, base)
+    for name, fields in (variants or {}).items():
+        for key in filter(fields.__contains__, matrix or ()):
+            cause = f'"{key}" is set by both the matrix and the variant "{name}". Take one out.'
+            raise FieldError(cause, "variants", name, key)
     if math.prod(map(len, axes)) > room:
         raise FieldError(f"this takes the number of cases past the limit of {limits.CASES:,}")
     if not axes or "id" not in base:

@@ -1,10 +1,12 @@
 """`-k`: picks cases by pytest's own expressions, over ids and tags."""
 
 from collections.abc import Container, Sequence
+from pathlib import Path
 from typing import Any, TypeVar
 
 from onehot_suite.errors import InputError
 from onehot_suite.schema.case import Labelled
+from onehot_suite.text import in_words
 
 T = TypeVar("T", bound=Labelled)
 
@@ -19,8 +21,15 @@ def offered(cases: Sequence[T], wanted: str, own: Container[str] = ()) -> list[T
 
 
 def select(
-    cases: Sequence[T], expression: str | None, own: Container[str] = (), noun: str = "case"
+    cases: Sequence[T],
+    expression: str | None,
+    own: Container[str] = (),
+    noun: str = "case",
+    files: Sequence[Path] = (),
 ) -> list[T]:
+    if not cases:
+        named = in_words(map(str, files)) or "the files"
+        raise InputError(f'{named}: there is no {noun} here. List each under "{noun}s:".')
     wanted = (expression or "").strip()
     chosen = offered(cases, wanted, own)
     if chosen := _matching(chosen, wanted) if wanted else chosen:

@@ -1,26 +1,49 @@
 """One YAML 1.2 document, with the line of everything in it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import yaml
 from pydantic import ValidationError
 from ruamel.yaml import YAML
-from ruamel.yaml.composer import MaxDepthExceededError
 from ruamel.yaml.constructor import SafeConstructor
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
-from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
+from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
-from onehot_suite import limits
 from onehot_suite.errors import InputError
+from onehot_suite.loading.yaml_nodes import NodeError, Version, compose_all
+from onehot_suite.loading.yaml_text import check_version, error_at, read_text, unfenced
 from onehot_suite.schema.record import FieldError
 
 Location = Sequence[str | int]
 
+_PLAINER = {
+    "mapping values are not allowed in this context": (
+        'found ": " where no key can be. Check the indentation, or put the text in quotes'
+    ),
+    "did not find expected key": "this line is not indented like the keys above it",
+    "did not find expected '-' indicator": "this line is not indented like the items above it",
+}
+
 
 class _CoreConstructor(SafeConstructor):
     """YAML 1.2 has no dates, so 2024-01-15 is text."""
+
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        self._scalars: dict[tuple[object, str], Any] = {}
+
+    def construct_object(self, node: Any, deep: bool = False) -> Any:
+        """A long list of indices repeats a few values, and each is slow to construct."""
+        if type(node) is not ScalarNode:
+            return super().construct_object(node, deep)
+        key = node.tag, node.value
+        if key not in self._scalars:
+            self._scalars[key] = super().construct_object(node, deep)
+        return self._scalars[key]
 
 
 _CoreConstructor.add_constructor("tag:yaml.org,2002:timestamp", SafeConstructor.construct_yaml_str)
@@ -29,6 +52,7 @@ _CoreConstructor.add_constructor("tag:yaml.org,2002:timestamp", SafeConstructor.
 @dataclass(frozen=True)
 class YamlDocument:
     path: Path
+    text: str
     root: Node
     data: Any
 
@@ -49,41 +73,34 @@ class YamlDocument:
         return int(mark.line) + 1
 
     def error(self, location: Location, message: str) -> InputError:
-        return InputError(f"{self.path}:{self.line(location)}: {message}")
+        return error_at(self.text, self.path, self.line(location), message)
 
 
 def read_documents(path: Path) -> list[YamlDocument]:
-    try:
-        with path.open("rb") as file:
-            content = file.read(limits.FILE_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{path}: cannot read it: {error.strerror}") from None
-    if len(content) > limits.FILE_BYTES:
-        raise InputError(
-            f"{path}: the file is past the limit of {limits.FILE_BYTES // 2**20} MiB. "
-            "Split it, or keep long lists of indices in a .npy file."
-        )
-    return parse_documents(content, path)
+    return parse_documents(read_text(path), path)
 
 
-def parse_documents(content: bytes | str, path: Path) -> list[YamlDocument]:
-    yaml = YAML(typ="safe", pure=True)  # The C loader crashes on deep nesting.
-    yaml.Constructor = _CoreConstructor
-    yaml.max_depth = limits.NESTING
-    documents = []
+def parse_documents(text: str, path: Path) -> list[YamlDocument]:
+    text = unfenced(text)
+    check_version(text, path)
     try:
-        for root in list(yaml.compose_all(content)):
-            _count_nodes(root, {}, path)
-            documents.append(YamlDocument(path, root, yaml.constructor.construct_document(root)))
-    except MaxDepthExceededError as error:
-        cause = f"the nesting is past the limit of {limits.NESTING} levels"
-        raise InputError(f"{path}:{error.problem_mark.line + 1}: {cause}") from None
-    except MarkedYAMLError as error:
-        raise InputError(f"{path}:{error.problem_mark.line + 1}: {_problem(error)}") from None
-    except (YAMLError, ValueError, TypeError, KeyError) as error:
-        cause = " ".join(str(error).split())
-        raise InputError(f"{path}: not valid YAML in UTF-8 or UTF-16: {cause}") from None
+        documents = [
+            YamlDocument(path, text, root, _construct(root, version))
+            for root, version in compose_all(text)
+        ]
+    except NodeError as error:
+        raise error_at(text, path, error.line, str(error)) from None
+    except (yaml.YAMLError, MarkedYAMLError) as error:
+        raise error_at(text, path, *_syntax_problem(error, text)) from None
+    except (ValueError, TypeError, KeyError) as error:
+        raise InputError(f"{path}: not valid YAML: {' '.join(str(error).split())}") from None
     return [document for document in documents if document.data is not None]
+
+
+def _construct(root: Node, version: Version) -> Any:
+    loader = YAML(typ="safe", pure=True)
+    loader.Constructor, loader.version = _CoreConstructor, version
+    return loader.constructor.construct_document(root)
 
 
 def explain(invalid: ValidationError | FieldError) -> tuple[Location, str]:
@@ -106,36 +123,23 @@ def explain(invalid: ValidationError | FieldError) -> tuple[Location, str]:
     return location, f"{key}: {message}" if key else message
 
 
-def _problem(error: MarkedYAMLError) -> str:
-    if "'\\t'" in error.problem:
-        return "found a tab. YAML is indented with spaces."
-    start = error.context_mark
-    context = f" ({error.context} from line {start.line + 1})" if error.context and start else ""
-    return f"{error.problem.partition(' with value')[0]}{context}"
-
-
-def _count_nodes(
-    node: Node, sizes: dict[int, tuple[int, int] | None], path: Path
-) -> tuple[int, int]:
-    """The size and depth that `node` has once its aliases are written out."""
-    where = f"{path}:{node.start_mark.line + 1}"
-    if id(node) in sizes:
-        if (known := sizes[id(node)]) is None:
-            raise InputError(f"{where}: an alias refers to the node that holds it")
-        return known
-    if not isinstance(node, MappingNode | SequenceNode):
-        return 1, 1
-    sizes[id(node)] = None
-    children = (
-        [n for pair in node.value for n in pair] if isinstance(node, MappingNode) else node.value
-    )
-    counts = [_count_nodes(child, sizes, path) for child in children]
-    size, depth = 1 + sum(n for n, _ in counts), 1 + max((d for _, d in counts), default=0)
-    if size > limits.NODES_AFTER_ALIASES:
-        raise InputError(
-            f"{where}: aliases expand past the limit of {limits.NODES_AFTER_ALIASES:,} nodes"
+def _syntax_problem(error: Any, text: str) -> tuple[int, str]:
+    if isinstance(error, yaml.reader.ReaderError):
+        line = text.encode(errors="replace").count(b"\n", 0, error.position) + 1
+        return line, (
+            f"this line has a control character (U+{error.character:04X}). Take it out, and see "
+            "that the file is saved as text in UTF-8."
         )
-    if depth > limits.NESTING:
-        raise InputError(f"{where}: aliases nest past the limit of {limits.NESTING} levels")
-    sizes[id(node)] = size, depth
-    return size, depth
+    mark, start = error.problem_mark, error.context_mark
+    lines = text.splitlines()
+    if mark.line < len(lines) and re.match(r"[ -]*\t", lines[mark.line]):
+        return mark.line + 1, "found a tab. YAML is indented with spaces."
+    if error.problem == "could not find expected ':'":
+        return start.line + 1, 'this line needs a key, then a colon and a space, as in "depth: 3"'
+    if "flow" in (error.context or "") and "expected ','" in error.problem:
+        return start.line + 1, (
+            f"a bracket that opens on this line is not closed, or line {mark.line + 1} has no comma"
+        )
+    context = f" ({error.context} from line {start.line + 1})" if error.context and start else ""
+    problem = _PLAINER.get(error.problem, error.problem.partition(" with value")[0])
+    return mark.line + 1, f"{problem}{context}"

@@ -2,6 +2,7 @@
 
 import cmath
 import math
+import re
 from typing import Annotated, Any
 
 import numpy as np
@@ -18,10 +19,35 @@ INDEX_TYPES = (*INTEGERS, *FLOATS)
 OUTPUT_TYPES = (*INDEX_TYPES, "bool", "complex64", "complex128")
 
 
+_OTHER_NAMES = {
+    **{"long": "int64", "short": "int16", "half": "float16", "double": "float64"},
+    **{"fp16": "float16", "fp32": "float32", "fp64": "float64", "bf16": "bfloat16"},
+    **{"bool_": "bool", "boolean": "bool", "str": "string"},
+}
+_AMBIGUOUS = {
+    "float": "float32 in PyTorch and ONNX, and float64 in NumPy",
+    "int": "int32 in PyTorch, and int64 in NumPy",
+    "complex": "complex64 or complex128",
+    "i8": "int64 in NumPy, and int8 elsewhere",
+    "u8": "uint64 in NumPy, and uint8 elsewhere",
+}
+_SLIPS = {
+    "[\u2010-\u2015\u2212]": ". That dash is no minus sign: type -.",
+    r"\d\s+-?\d": ". Put commas between the numbers.",
+}
+_MODULE = re.compile(r"^(np|numpy|torch|tf|tensorflow|jnp|jax\.numpy|ml_dtypes|paddle)\.")
+
+
 def _type_among(names: tuple[str, ...]) -> tuple[AfterValidator, WithJsonSchema]:
-    def check(name: str) -> str:
+    def check(typed: str) -> str:
+        if typed.lower() in ("torch.float", "torch.int"):
+            typed += "32"
+        name = _MODULE.sub("", typed.strip().lower())
+        if name in _AMBIGUOUS:
+            raise ValueError(f'"{typed}" is ambiguous, as it is {_AMBIGUOUS[name]}. Write which.')
+        name = _OTHER_NAMES.get(name, name)
         if name not in names:
-            raise ValueError(unknown("type", name, names))
+            raise ValueError(unknown("type", name if name in OUTPUT_TYPES else typed, names))
         return name
 
     return AfterValidator(check), WithJsonSchema({"enum": list(names)})
@@ -61,7 +87,8 @@ def parse_number(value: Any) -> int | float | complex:
                 return kind(value)
             except ValueError:
                 continue
-    raise ValueError(f"expected a number, got {'nothing' if value is None else repr(value)}")
+    hint = next((hint for slip, hint in _SLIPS.items() if re.search(slip, str(value))), "")
+    raise ValueError(f"expected a number, got {'nothing' if value is None else repr(value)}{hint}")
 
 
 def scalar(value: Any, dtype: np.dtype[Any]) -> Any:
@@ -118,13 +145,16 @@ def flatten(nested: Any, key: str) -> tuple[tuple[int, ...], list[Any]]:
 
 def array(nested: Any, dtype: np.dtype[Any], key: str) -> Array:
     shape, leaves = flatten(nested, key)
-    values = []
-    for place, leaf in enumerate(leaves):
-        try:
-            values.append(scalar(leaf, dtype))
-        except ValueError as error:
-            raise FieldError(str(error), key, *_path(place, shape)) from None
-    return np.array(values, dtype).reshape(shape)
+    # Long lists repeat a few values, and each is slow to check. By its repr, -0.0 is not 0.0.
+    texts = list(map(repr, leaves))
+    values: dict[str, Any] = {}
+    for place, text in enumerate(texts):
+        if text not in values:
+            try:
+                values[text] = scalar(leaves[place], dtype)
+            except ValueError as error:
+                raise FieldError(str(error), key, *_path(place, shape)) from None
+    return np.array([values[text] for text in texts], dtype).reshape(shape)
 
 
 def _path(place: int, shape: tuple[int, ...]) -> list[int]:

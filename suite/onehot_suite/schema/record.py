@@ -6,6 +6,8 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from onehot_suite.errors import unknown
 
+_OTHER_NAMES = {"num_classes": "depth", "classes": "depth", "labels": "indices", "dim": "axis"}
+
 
 class FieldError(ValueError):
     """A fault in a record, with the path to the part that holds it."""
@@ -28,12 +30,16 @@ class Record(BaseModel):
         fields = cls.model_fields
         for key in data:
             if key not in fields:
-                raise FieldError(unknown("key", key, fields), str(key))
+                meant = _OTHER_NAMES.get(key)
+                hint = f'unknown key "{key}". Did you mean "{meant}"?'
+                raise FieldError(hint if meant in fields else unknown("key", key, fields), str(key))
         # An optional text or list that is left blank, as in "about:", is just not given.
         return {k: v for k, v in data.items() if v is not None or fields[k].default not in ("", ())}
 
 
-def _no_bool(value: Any) -> Any:
+def _check_integer(value: Any) -> Any:
+    if isinstance(value, str) and value.lower() in ("none", "nil"):
+        raise ValueError(f'expected an integer, got "{value}". To infer a depth, write null.')
     if isinstance(value, bool):
         raise ValueError(f"expected an integer, got {str(value).lower()}")
     return value
@@ -45,6 +51,6 @@ def _one_line(text: str) -> str:
     return text
 
 
-Integer = Annotated[int, Field(ge=-(2**63), lt=2**63), BeforeValidator(_no_bool)]
-Count = Annotated[int, Field(ge=0, lt=2**63), BeforeValidator(_no_bool)]
+Integer = Annotated[int, Field(ge=-(2**63), lt=2**63), BeforeValidator(_check_integer)]
+Count = Annotated[int, Field(ge=0, lt=2**63), BeforeValidator(_check_integer)]
 Name = Annotated[str, AfterValidator(_one_line)]
