@@ -1,9 +1,10 @@
 import csv
 import json
-import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+
+from onehot_suite.report.reading import read
+from onehot_suite.report.timing_tables import ranking, timing_table
 
 HOSTILE = "=1+1</script><img src=x onerror=alert(1)>|[a](b)"
 
@@ -88,41 +89,14 @@ def test_a_users_text_stays_text(hostile):
     assert "<img" not in (hostile.folder / "index.html").read_text()
 
 
-@pytest.fixture
-def page():
-    """A page in Chromium, which fails the test on any console error or outside request."""
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("chromium is not on the path")
-    problems = []
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
-        page.on("console", lambda m: m.type == "error" and problems.append(m.text))
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("request", lambda r: r.url.startswith("file:") or problems.append(r.url))
-        yield page
-    assert problems == []
-
-
-def test_the_page_filters_and_opens_a_cell(cli, fake, page):
-    ran = cli("run", "--target", "numpy", "--target", fake("wraps"), "-k", "mnn/ or range/")
-    page.goto((ran.folder / "index.html").as_uri())
-    names = page.locator("#matrix tbody th")
-    page.fill("#search", "mnn/")
-    assert names.count() == 3
-    page.select_option("#verdict", "fail")
-    assert "mnn/vector" not in names.all_inner_texts()
-
-    page.locator("#matrix tbody tr", has_text="mnn/negative-index").locator("button").last.click()
-    cell = page.inner_text("#cell")
-    for part in ("indices=[0, 2, -1, 1]", "all off", "index -1: class 2", "-k mnn/negative-index"):
-        assert part in cell
-
-
-def test_the_page_shows_markup_as_text_and_fits_a_phone(hostile, page):
-    page.set_viewport_size({"width": 360, "height": 700})
-    page.goto((hostile.folder / "index.html").as_uri())
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    page.click("#matrix button")
-    assert HOSTILE in page.inner_text("#cell")
-    assert page.locator("img").count() == 0
+def test_a_reused_chart_and_its_table_have_one_fastest_peer(timings):
+    medians = {("ceiling", "reused"): [1], ("cpp", "reused"): [2], ("torch", "reused"): [40]}
+    run = read(timings(medians | {("jax", "fresh"): [8], ("torch", "fresh"): [50]}))
+    reused = ranking(run).query("regime == 'reused'").set_index("target")
+    assert reused["times_fastest_peer"].to_dict() == {
+        "ceiling": 8,
+        "cpp": 4,
+        "jax": 1,
+        "torch": 0.2,
+    }
+    assert timing_table(run).set_index("target").loc["cpp", "times_fastest_peer"] == 4

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from onehot_suite.stored.results import CauseRecord, DeviationRecord, Result, Results
-from onehot_suite.text import counted
+from onehot_suite.text import counted, in_words
 
 NO_CAUSE = "unsorted"
 NOUNS = {
@@ -46,19 +46,22 @@ class ShownCause:
         return min((deviation.effect for deviation in self.deviations.values()), key=_severity)
 
     @property
-    def targets(self) -> str:
-        return ", ".join(dict.fromkeys(result.target for result in self.results))
+    def targets(self) -> list[str]:
+        return list(dict.fromkeys(result.target for result in self.results))
+
+    def results_of(self, deviation: str) -> list[Result]:
+        """With the deviation's own example first, if that showed it."""
+        its = (result for result in self.results if result.deviation == deviation)
+        return sorted(its, key=lambda result: result.case != self.deviations[deviation].case)
 
     def cases_of(self, deviation: str) -> list[str]:
-        """With the deviation's own example first, if that showed it."""
-        cases = dict.fromkeys(r.case for r in self.results if r.deviation == deviation)
-        return sorted(cases, key=lambda case: case != self.deviations[deviation].case)
+        return list(dict.fromkeys(result.case for result in self.results_of(deviation)))
 
 
-def shown_causes(results: Results) -> list[ShownCause]:
+def shown_causes(results: Results, target: str | None = None) -> list[ShownCause]:
     """Bugs first, and among them silent wrong answers first."""
     known: dict[str, list[Result]] = defaultdict(list)
-    for result in results.results:
+    for result in (each for each in results.results if target in (None, each.target)):
         if result.label == "known" and (deviation := results.deviations.get(str(result.deviation))):
             known[deviation.cause or str(result.deviation)].append(result)
     causes = []
@@ -71,21 +74,21 @@ def shown_causes(results: Results) -> list[ShownCause]:
     return sorted(causes, key=lambda c: (list(NOUNS).index(c.kind), _severity(c.effect), c.id))
 
 
-def counts_by_kind(results: Results) -> str:
+def counts_by_kind(results: Results, target: str | None = None) -> str:
     """Such as "2 distinct bugs (1 silent) and 1 documented limit". Empty if none showed."""
-    causes = shown_causes(results)
+    causes = shown_causes(results, target)
     silent = sum(cause.kind == "bug" and cause.effect == _EFFECTS[0] for cause in causes)
     parts = [
         counted(count, NOUNS[kind]) + f" ({silent} silent)" * (kind == "bug")
         for kind, count in Counter(cause.kind for cause in causes).items()
     ]
-    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
+    return in_words(parts)
 
 
 def causes_table(results: Results) -> pd.DataFrame:
     rows = [
         (
-            *(cause.kind, cause.id, cause.title, cause.effect, cause.targets),
+            *(cause.kind, cause.id, cause.title, cause.effect, ", ".join(cause.targets)),
             cause.cases_of(next(iter(cause.deviations)))[0],
             *((cause.record.basis, cause.record.upstream) if cause.record else ("", "")),
         )
@@ -100,7 +103,7 @@ def deviations_table(results: Results) -> pd.DataFrame:
         (
             *(deviation.effect, name, deviation.title, deviation.reason),
             ", ".join(dict.fromkeys(r.target for r in cause.results if r.deviation == name)),
-            *(len(cause.cases_of(name)), cause.cases_of(name)[0], _releases(deviation)),
+            *(len(cause.cases_of(name)), cause.cases_of(name)[0], releases(deviation)),
             *(cause.id, cause.kind),
         )
         for cause in shown_causes(results)
@@ -114,7 +117,7 @@ def _severity(effect: str) -> int:
     return _EFFECTS.index(effect) if effect in _EFFECTS else len(_EFFECTS)
 
 
-def _releases(deviation: DeviationRecord) -> str:
+def releases(deviation: DeviationRecord) -> str:
     """Where it is known to begin and to end."""
     ends = (("since", deviation.introduced_in), ("fixed in", deviation.fixed_in))
     return ", ".join(dict.fromkeys(f"{end} {v}" for end, its in ends for v in its.values()))

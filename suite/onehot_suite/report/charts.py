@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter, PercentFormatter
 
+from onehot_suite.report.timing_tables import REGIMES, peers_of
 from onehot_suite.stored.timings import CEILING, Timings
 
 INK = "#010101"
@@ -32,7 +33,6 @@ _STYLE: Any = {
 }
 _MARKS = (("o", "#2b7bd6"), ("s", "#d9822b"), ("^", "#2f9e6e"), ("v", "#c2549d"), ("P", "#8a6fd1"))
 _PEER, _GREY = "fastest peer", "#8a8f98"
-_TITLES = {"fresh": "A fresh output", "reused": "A reused output", "device": "On the device"}
 
 
 def ceiling_chart(timings: Timings, table: pd.DataFrame, regime: str) -> str | None:
@@ -42,7 +42,7 @@ def ceiling_chart(timings: Timings, table: pd.DataFrame, regime: str) -> str | N
         return None
     places = {name: place for place, name in enumerate(rows["workload"].unique())}
     with matplotlib.rc_context(_STYLE):
-        axes = _axes(1.7 + 0.26 * len(places), _TITLES[regime])
+        axes = _axes(1.9 + 0.26 * len(places), REGIMES[regime])
         for label, part, marker, colour in _series(timings, rows):
             heights = part["workload"].map(places)
             axes.plot(part["share_of_ceiling"], heights, marker, color=colour, label=label, ms=6)
@@ -60,11 +60,10 @@ def sweep_chart(timings: Timings, table: pd.DataFrame, regime: str) -> str | Non
     if rows.empty:
         return None
     with matplotlib.rc_context(_STYLE):
-        axes = _axes(3.9, f"{_TITLES[regime]}, by size")
+        axes = _axes(3.9, f"{REGIMES[regime]}, by size")
         ceiling = rows[rows["role"] == "ceiling"]
-        axes.plot(
-            ceiling["output_bytes"], ceiling["gb_per_s"], "--", color=INK, label=CEILING, lw=1
-        )
+        speed = ceiling["gb_per_s"] / ceiling["share_of_ceiling"]
+        axes.plot(ceiling["output_bytes"], speed, "--", color=INK, label=CEILING, lw=1)
         for label, part, marker, colour in _series(timings, rows[rows["role"] == "result"]):
             line = part.sort_values("output_bytes")
             axes.plot(
@@ -84,7 +83,7 @@ def _sweep(timings: Timings) -> list[str]:
 
 
 def _series(timings: Timings, rows: pd.DataFrame) -> list[tuple[str, pd.DataFrame, str, str]]:
-    own = [name for name, t in timings.targets.items() if t.kind in ("in-house", "user")]
+    own = [name for name in timings.targets if name not in peers_of(timings)]
     own.sort(key=lambda name: name != "cpp")
     peers = rows[~rows["target"].isin(own)].sort_values("median_s").drop_duplicates("workload")
     series = [(_PEER, peers, "X", _GREY)] + [
@@ -105,7 +104,7 @@ def _svg(axes: Axes) -> str:
     figure, text = axes.get_figure(root=True), io.StringIO()
     assert figure is not None
     figure.legend(
-        loc="outside lower center", ncols=5, handletextpad=0.3, columnspacing=0.8, handlelength=1.5
+        loc="outside lower center", ncols=3, handletextpad=0.3, columnspacing=0.8, handlelength=1.5
     )
     blank = dict.fromkeys(("Date", "Creator", "Format", "Type"))
     figure.savefig(text, format="svg", transparent=True, metadata=blank)

@@ -2,28 +2,56 @@
 
 import json
 import shlex
-from collections import defaultdict
 from typing import Any
 
+from onehot_suite.report.causes import shown_causes
 from onehot_suite.report.explaining import rerun_words
-from onehot_suite.report.outcome_groups import case_record
+from onehot_suite.report.glossary import VERDICTS
+from onehot_suite.report.outcome_groups import by_case, case_record, group_by_outcome
 from onehot_suite.stored.results import Expected, Outcome, Result, Results
 
 _MAX_CHARACTERS = 400
+_CELL_FIELDS = (
+    "label",
+    "verdict",
+    "answer",
+    "expected",
+    "actual",
+    "detail",
+    "adapted",
+    "deviation",
+)
+_ADAPTATIONS = {
+    "index_dtype": "The indices were converted to a type that the target takes.",
+    "depth_dtype": "The depth was converted to a type that the target takes.",
+    "depth_shape": "The depth was passed as a scalar.",
+    "axis": "The axis was counted from the front, or moved into place afterwards.",
+    "values": "The on and off values were selected afterwards, from an output of 0 and 1.",
+    "layout": "The indices were made contiguous.",
+    "form": "The declared output shape was turned into a depth.",
+    "source": "The labels were passed as a list, and not in a TFRecord file.",
+}
 
 
 def matrix_json(results: Results) -> str:
     """Safe inside a <script> element, with one case a line."""
-    cells: dict[str, dict[str, Result]] = defaultdict(dict, {name: {} for name in results.cases})
-    for result in results.results:
-        cells[result.case][result.target] = result
-    texts: dict[str, int] = {}
-    rows = [_row(name, its, results, texts) for name, its in cells.items()]
-    targets = [
-        [name, shlex.join([name.partition(" #")[0], *target.rerun_with])]
-        for name, target in results.targets.items()
-    ]
-    parts: dict[str, list[Any]] = {"targets": targets, "cases": rows, "texts": list(texts)}
+    cases, texts = by_case(results), dict[str, int]()
+    rows = [_row(name, cases.get(name, []), results, texts) for name in {**cases, **results.cases}]
+    parts: dict[str, list[Any]] = {
+        "verdicts": [[label, *words] for label, words in VERDICTS.items()],
+        "cellFields": list(_CELL_FIELDS),
+        "targets": [
+            [name, shlex.join([name.partition(" #")[0], *target.rerun_with])]
+            for name, target in results.targets.items()
+        ],
+        "deviations": [
+            [name, deviation.title, deviation.reason, cause.id]
+            for cause in shown_causes(results)
+            for name, deviation in cause.deviations.items()
+        ],
+        "cases": rows,
+        "texts": list(texts),
+    }
     body = ",\n".join(
         f'"{key}": [\n' + ",\n".join(map(_dump, items)) + "]" for key, items in parts.items()
     )
@@ -34,8 +62,9 @@ def _dump(value: Any) -> str:
     return json.dumps(value, separators=(",", ":"))
 
 
-def _row(name: str, cells: dict[str, Result], results: Results, texts: dict[str, int]) -> list[Any]:
-    case = case_record(results, name)
+def _row(name: str, its: list[Result], results: Results, texts: dict[str, int]) -> list[Any]:
+    case, cells = case_record(results, name), {result.target: result for result in its}
+    answers = {target: g.behaviour for g in group_by_outcome(its) for target in g.targets}
     kinds: dict[tuple[int, ...], int] = {}
 
     def cell(result: Result | None) -> int:
@@ -43,11 +72,13 @@ def _row(name: str, cells: dict[str, Result], results: Results, texts: dict[str,
             return -1
         parts = (
             result.label,
+            result.verdict,
+            answers.get(result.target, "")[:_MAX_CHARACTERS],
             _expected(result.expected, result),
             _actual(result.outcome),
             f"{result.detail[:_MAX_CHARACTERS]}\n{result.failed_call}".strip(),
-            ", ".join(result.adapted),
-            result.deviation or "",
+            " ".join(_ADAPTATIONS.get(step, step) for step in result.adapted),
+            (result.deviation or "") * (result.label == "known"),
         )
         return kinds.setdefault(tuple(texts.setdefault(p, len(texts)) for p in parts), len(kinds))
 
@@ -58,17 +89,20 @@ def _row(name: str, cells: dict[str, Result], results: Results, texts: dict[str,
 
 def _expected(expected: Expected | None, result: Result) -> str:
     if expected is None:
-        return "not recorded"
-    if expected.kind != "value":
-        return f"{expected.kind}: {expected.reason}"
+        return "This was not recorded."
+    reason = f", as {expected.reason}" if expected.reason else ""
+    if expected.kind == "error":
+        return f"An error{reason}."
+    if expected.kind == "undefined":
+        return f"No one answer{reason}. But it must not crash, or spoil the rows of valid indices."
     if result.verdict == "pass":
-        return "exactly the actual output"
+        return "Exactly the output below."
     return _with_values(expected.behaviour, expected.values)
 
 
 def _actual(outcome: Outcome | None) -> str:
     if outcome is None:
-        return "the call could not be made"
+        return "The call could not be made."
     if outcome.kind != "value":
         return outcome.headline
     heading = f"{outcome.dtype}, shape {tuple(outcome.shape or ())}"

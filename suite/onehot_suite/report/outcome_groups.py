@@ -92,5 +92,13 @@ def by_case(results: Results) -> dict[str, list[Result]]:
     return {name: cases[name] for name in sorted(cases, key=rank)}
 
 
+def headline_cases(results: Results) -> dict[str, list[OutcomeGroup]]:
+    """The cases that have a question for a heading, or else the first on which targets differ."""
+    cases = by_case(results)
+    chosen = [name for name in cases if case_record(results, name).question]
+    chosen = chosen or [name for name in cases if len(group_by_outcome(cases[name])) > 1][:12]
+    return {name: group_by_outcome(cases[name]) for name in chosen}
+
+
 def case_record(results: Results, name: str) -> CaseRecord:
     return results.cases.get(name) or CaseRecord(call="")

@@ -46,7 +46,7 @@ def basis(scan: Scan) -> list[str]:
     if not scan.sites:
         return []
     because = f", as {scan.source_reason}. Name another with --from" if scan.source_reason else ""
-    lines = [f"It is held to what {scan.source} promises{because}."]
+    lines = [f"It is judged by what {scan.source} promises{because}."]
     lines += [
         f"Input {quoted(name)} is assumed to hold {held}." for name, held in scan.assumed.items()
     ]

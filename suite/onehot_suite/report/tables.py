@@ -5,10 +5,14 @@ from collections import Counter, defaultdict
 import pandas as pd
 
 from onehot_suite.report.changes import changes
-from onehot_suite.report.outcome_groups import by_case, case_record, group_by_outcome
+from onehot_suite.report.outcome_groups import (
+    by_case,
+    case_record,
+    group_by_outcome,
+    headline_cases,
+)
 from onehot_suite.report.reading import Runs, listed, machine
 from onehot_suite.stored.results import FailureGroup, Result, Results
-from onehot_suite.stored.timings import Timings
 
 LABELS = ("pass", "known", "fail", "crash", "timeout", "unsupported", "undefined")
 NOT_RUN = "not run"
@@ -59,14 +63,11 @@ def matrix(results: Results) -> pd.DataFrame:
 
 
 def questions(results: Results) -> pd.DataFrame:
-    """Promised beside observed: for the headline cases, or else the first that differ."""
-    cases = by_case(results)
-    chosen = [name for name in cases if case_record(results, name).question]
-    chosen = chosen or [name for name in cases if len(group_by_outcome(cases[name])) > 1][:12]
+    """What each target did, beside what it promises."""
     rows = []
-    for name in chosen:
+    for name, groups in headline_cases(results).items():
         case = case_record(results, name)
-        for group in group_by_outcome(cases[name]):
+        for group in groups:
             promises: dict[str, list[str]] = defaultdict(list)
             for result in group.results:
                 promises[_promise(result)].append(result.target)
@@ -138,31 +139,3 @@ def failure_groups(results: Results) -> pd.DataFrame:
             rows.append((group.target, len(group.cases), group.shared, *example))
     columns = ["target", "cases", "in common", "smallest", "verdict", "call", "detail"]
     return pd.DataFrame(rows, columns=columns)
-
-
-def gaps(runs: Runs) -> list[str]:
-    """Whatever did not run, or went wrong outside any one case."""
-    results = runs.results
-    lines = []
-    files: list[Results | Timings] = [results, *runs.timings]
-    for file in files:
-        lines += ["A run was interrupted, so its results are incomplete."] * (not file.complete)
-        for name, target in file.targets.items():
-            if target.start_error:
-                lines.append(f"{name} could not start: {target.start_error}")
-            lines += [f"{name}: {incident}" for incident in target.incidents]
-            lines += [f"{name} did not run {c}: {why}." for c, why in target.no_memory.items()]
-            if target.declined:
-                lines.append(
-                    f"{name} declined what its contract covers: {'; '.join(target.declined)}."
-                )
-            if target.never_sent:
-                lines.append(f"{name} was never sent: {'; '.join(target.never_sent)}.")
-    stale = {(r.target, name) for r in results.results for name in r.stale}
-    lines += [f"{target}: the deviation {name} is stale." for target, name in sorted(stale)]
-    partial = verdicts(runs).query("`not run` > 0")
-    for count, names in partial.groupby(NOT_RUN)["target"]:
-        lines.append(f"{count} cases were not run on {', '.join(names)}.")
-    if results.not_installed:
-        lines.append(f"Not installed: {', '.join(results.not_installed)}.")
-    return list(dict.fromkeys(lines))

@@ -2,9 +2,19 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import get_args
 
 from onehot_suite.stored.history import Change, History, ReleaseRecord
+from onehot_suite.stored.results import Symptom
 from onehot_suite.text import counted
+
+_WITHOUT_DETAIL = {"crash": "crashes", "timeout": "hangs", "unsupported": "cannot take the call"}
+_WITH_DETAIL = {
+    "pass": ("gives the right output", "raises ERROR, as it should"),
+    "fail": ("gives a wrong output", "wrongly raises ERROR"),
+    "undefined": ("gives an output where none is promised", "raises ERROR, which it may"),
+    "unsupported": ("gives an output", "refuses the call with ERROR"),
+}
 
 
 @dataclass(frozen=True)
@@ -18,13 +28,17 @@ class Group:
     def how(self) -> str:
         if self.outcomes is None:
             return "the outcomes were not recorded"
-        was, now = self.outcomes
-        return f"{was} became {now}" if was != now else f"still {now}, but with another output"
+        was, now = map(_in_words, self.outcomes)
+        return (
+            f"before, it {was}; after, it {now}"
+            if was != now
+            else f"it {now}, and the output changes"
+        )
 
     @property
     def sentence(self) -> str:
         others = f" and {len(self.cases) - 1} more" if self.cases[1:] else ""
-        return f"{self.how}: {self.cases[0]}{others}"
+        return f"{self.cases[0]}{others}: {self.how}"
 
 
 @dataclass(frozen=True)
@@ -32,6 +46,18 @@ class Step:
     release: ReleaseRecord
     changes: list[Change]
     """Since the release before it."""
+
+
+def _in_words(brief: str) -> str:
+    """Spells out `Result.in_brief`, which is what a history stores."""
+    verdict, _, detail = brief.removesuffix(")").partition(" (")
+    if not detail:
+        return _WITHOUT_DETAIL.get(verdict, verdict)
+    gives, raises = _WITH_DETAIL.get(verdict, (brief, brief))
+    is_value = detail == "a value" or detail in get_args(Symptom)
+    if detail.startswith("accepted"):
+        return "gives an output where it should raise"
+    return gives if is_value else raises.replace("ERROR", f"the exception {detail}")
 
 
 def groups(change: Change) -> list[Group]:

@@ -12,6 +12,7 @@ _COLUMNS = (
     *("processes", "setup_s", "first_call_s", "fetch_s", "peak_bytes", "untouched"),
 )
 _KEY = ["workload", "regime"]
+REGIMES = {"fresh": "A fresh output", "reused": "A reused output", "device": "On the device"}
 
 
 def best_forms(timings: Timings) -> pd.DataFrame:
@@ -21,38 +22,78 @@ def best_forms(timings: Timings) -> pd.DataFrame:
     """
     every = pd.DataFrame([_row(timing) for timing in timings.timings], columns=list(_COLUMNS))
     best = every.sort_values("median_s").drop_duplicates([*_KEY, "target", "role"])
-    order = {name: place for place, name in enumerate(timings.workloads)}
-    regimes = {"fresh": 0, "reused": 1, "device": 2}
-    ranks = {"workload": order, "regime": regimes}
-    return best.sort_values(
-        [*_KEY, "median_s"], key=lambda c: c.map(ranks[str(c.name)]) if c.name in ranks else c
-    ).reset_index(drop=True)
+    return _in_order(best, timings)
 
 
 def timing_table(timings: Timings) -> pd.DataFrame:
     table = best_forms(timings)
     sizes = {name: workload.output_bytes for name, workload in timings.workloads.items()}
-    peers = [name for name, t in timings.targets.items() if t.kind not in ("in-house", "user")]
+    peers = peers_of(timings)
     table["output_bytes"] = table["workload"].map(sizes)
     table["gb_per_s"] = table["output_bytes"] / table["median_s"] / 1e9
 
-    ceilings = table[table["role"] == "ceiling"].groupby(_KEY)["median_s"].min().to_dict()
-    ceiling = [ceilings.get((row.workload, row.regime), np.nan) for row in table.itertuples()]
-    table["share_of_ceiling"] = ceiling / table["median_s"]
+    table["share_of_ceiling"] = _ceilings(table, timings) / table["median_s"]
 
-    # A reused output is held against the fastest peer in either regime, as most have no `out=`.
-    by_peers = table[table["target"].isin(peers)]
-    also_reused = by_peers[by_peers["regime"] == "fresh"].assign(regime="reused")
-    fastest = pd.concat([by_peers, also_reused]).sort_values("median_s").drop_duplicates(_KEY)
+    fastest = _peers_at_their_best(table, peers).drop_duplicates(_KEY)
     rival = table[_KEY].merge(fastest, on=_KEY, how="left")
     table["fastest_peer"] = rival["target"].fillna("")
     table["times_fastest_peer"] = rival["median_s"] / table["median_s"]
     return table
 
 
+def ranking(timings: Timings) -> pd.DataFrame:
+    """`timing_table` as every chart and list shows it, with each peer at its best."""
+    table, peers = timing_table(timings), peers_of(timings)
+    rows = pd.concat([table[~table["target"].isin(peers)], _peers_at_their_best(table, peers)])
+    rows = rows.merge(table[_KEY].drop_duplicates(), on=_KEY)
+    groups = rows.assign(peer=rows["median_s"].where(rows["target"].isin(peers))).groupby(_KEY)
+    rows["share_of_ceiling"] = _ceilings(rows, timings) / rows["median_s"]
+    rows["times_fastest_peer"] = groups["peer"].transform("min") / rows["median_s"]
+    return _in_order(rows, timings)
+
+
+def _ceilings(table: pd.DataFrame, timings: Timings) -> "pd.Series[float]":
+    """For each row. A driver's fill can be slow, so a CPU device is held to the host's fill too."""
+    fills = table[table["role"] == "ceiling"]
+    if all(target.ran_on_cpu for target in timings.targets.values()):
+        fills = pd.concat([fills, fills[fills["regime"] == "reused"].assign(regime="device")])
+    fastest = fills.groupby(_KEY)["median_s"].min().to_dict()
+    found = [fastest.get((row.workload, row.regime), np.nan) for row in table.itertuples()]
+    return pd.Series(found, table.index, float)
+
+
+def of_target(table: pd.DataFrame, target: str) -> pd.DataFrame:
+    return table[(table["target"] == target) & (table["role"] == "result")]
+
+
+def peers_of(timings: Timings) -> list[str]:
+    return [name for name, t in timings.targets.items() if t.kind not in ("in-house", "user")]
+
+
+def _peers_at_their_best(table: pd.DataFrame, peers: list[str]) -> pd.DataFrame:
+    """Most peers cannot reuse an output, so their time for a fresh one counts there too."""
+    rows = table[table["target"].isin(peers) & (table["role"] == "result")]
+    fresh = rows[rows["regime"] == "fresh"]
+    also_reused = fresh.assign(
+        regime="reused", form=fresh["form"].astype(str) + ", to a fresh output"
+    )
+    both = pd.concat([rows, also_reused]).sort_values("median_s", kind="stable")
+    return both.drop_duplicates([*_KEY, "target"])
+
+
+def _in_order(rows: pd.DataFrame, timings: Timings) -> pd.DataFrame:
+    ranks = {
+        "workload": {name: place for place, name in enumerate(timings.workloads)},
+        "regime": {name: place for place, name in enumerate(REGIMES)},
+    }
+    return rows.sort_values(
+        [*_KEY, "median_s"], key=lambda c: c.map(ranks[str(c.name)]) if c.name in ranks else c
+    ).reset_index(drop=True)
+
+
 def geometric_means(table: pd.DataFrame) -> pd.DataFrame:
     """For each target and regime, over the workloads that it has."""
-    results = table[table["role"] == "result"]
+    results = table.assign(target=_names(table))[table["role"] != "ceiling"]
     groups = results.groupby(["regime", "target"], sort=False)
     means = groups.agg(
         workloads=("workload", "count"),
@@ -71,10 +112,6 @@ def geometric_means(table: pd.DataFrame) -> pd.DataFrame:
 
 def readable(table: pd.DataFrame) -> pd.DataFrame:
     """A timing table for people."""
-    names = [
-        row.target if row.role == "result" or row.target == CEILING else f"{row.target} {row.role}"
-        for row in table.itertuples()
-    ]
     notes = [
         "; ".join(filter(None, (str(row.form), _extra(str(row.extra_steps)), _lazy(row.untouched))))
         for row in table.itertuples()
@@ -88,7 +125,7 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
         {
             "workload": table["workload"],
             "output": table["regime"],
-            "target": names,
+            "target": _names(table),
             "median": table["median_s"].map(duration),
             "interval": interval,
             "GB/s": table["gb_per_s"].map("{:.1f}".format),
@@ -150,7 +187,17 @@ def percent(share: float) -> str:
 
 
 def ratio(times: float) -> str:
-    return "" if pd.isna(times) else f"{times:.2f}x"
+    return "" if pd.isna(times) else f"{times:.2f}x" if times >= 0.005 else "<0.01x"
+
+
+def _names(table: pd.DataFrame) -> list[str]:
+    """A baseline is another way to do a target's work, so its form tells it apart."""
+    return [
+        str(row.target)
+        if row.role == "result" or row.target == CEILING
+        else f"{row.target} ({row.form})"
+        for row in table.itertuples()
+    ]
 
 
 def _row(timing: Timing) -> tuple[object, ...]:

@@ -19,7 +19,7 @@ FROM_THE_END = Workaround(
     f"{_WIDEN}hot = one_hot(np.where(labels < 0, labels + depth, labels), depth)",
 )
 REFUSE = Workaround(
-    "To keep the error, check before the call (an exported model drops such checks):",
+    "To keep the error, check the labels outside the model, as an export drops checks inside it:",
     'if (labels < 0).any(): raise ValueError("negative label")\nhot = one_hot(labels, depth)',
 )
 _INSIDE = "To get an all-off row inside the model, through every exporter, compare with a range:"

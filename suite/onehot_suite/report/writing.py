@@ -2,19 +2,30 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 import jinja2
 import pandas as pd
 
-from onehot_suite.report import causes, scan_text, tables, timeline, timing_tables
+from onehot_suite.report import (
+    causes,
+    gaps,
+    glossary,
+    outcome_groups,
+    scan_text,
+    tables,
+    timeline,
+    timing_tables,
+)
 from onehot_suite.report.matrix_data import matrix_json
 from onehot_suite.report.reading import Runs, listed, machine
 from onehot_suite.stored.files import write_text
 from onehot_suite.stored.scan import Scan
 from onehot_suite.stored.timings import Timings
-from onehot_suite.text import one_line, printable
+from onehot_suite.text import counted, in_words, one_line, printable
 
 
 @dataclass(frozen=True)
@@ -23,22 +34,23 @@ class TimingSection:
 
     timings: Timings
     table: pd.DataFrame
+    ranking: pd.DataFrame
     charts: dict[str, str]
 
     @classmethod
     def of(cls, timings: Timings) -> "TimingSection":
         from onehot_suite.report import charts  # matplotlib takes a second to import.
 
-        table = timing_tables.timing_table(timings)
+        ranking = timing_tables.ranking(timings)
         drawn = {
-            f"{name}-{regime}": draw(timings, table, regime)
+            f"{name}-{regime}": draw(timings, ranking, regime)
             for name, draw in (("ceiling", charts.ceiling_chart), ("sweep", charts.sweep_chart))
-            for regime in ("fresh", "reused", "device")
+            for regime in timing_tables.REGIMES
         }
         inked = {
             name: svg.replace(charts.INK, "currentColor") for name, svg in drawn.items() if svg
         }
-        return cls(timings, table, inked)
+        return cls(timings, timing_tables.timing_table(timings), ranking, inked)
 
 
 def write_report(runs: Runs, folder: Path) -> Path:
@@ -72,7 +84,20 @@ def write_report(runs: Runs, folder: Path) -> Path:
         "failure_groups": tables.failure_groups(results),
         "known": causes.counts_by_kind(results),
         "nouns": causes.NOUNS,
-        "gaps": tables.gaps(runs),
+        "not_run": gaps.not_run(runs),
+        "not_timed": gaps.not_timed,
+        "environments": runs.environments,
+        "our_targets": {
+            name
+            for targets in (results.targets, *(timings.targets for timings in runs.timings))
+            for name, target in targets.items()
+            if target.kind == "in-house"
+        },
+        "tally": results.tally(),
+        "headline_cases": outcome_groups.headline_cases(results),
+        "case_record": outcome_groups.case_record,
+        "faults": causes,
+        "glossary": glossary,
         "sections": sections,
         "machines": list(dict.fromkeys(map(machine, environments))),
         "dates": sorted({str(each["date"])[:10] for each in environments if "date" in each}),
@@ -83,8 +108,8 @@ def write_report(runs: Runs, folder: Path) -> Path:
         "machine": machine,
         "timing": timing_tables,
     }
-    for name in ("report.md", "index.html"):
-        write_text(folder / name, _templates().get_template(f"{name}.jinja").render(context))
+    for name, template in (("report.md", "report.md"), ("index.html", "page/index.html")):
+        write_text(folder / name, _templates().get_template(f"{template}.jinja").render(context))
     return folder / "index.html"
 
 
@@ -97,6 +122,7 @@ def write_scan(scan: Scan, folder: Path) -> Path:
     return folder / "scan.md"
 
 
+@cache
 def _templates() -> jinja2.Environment:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("onehot_suite.report"),
@@ -107,6 +133,9 @@ def _templates() -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     templates.filters |= {"text": markdown_text, "table": _markdown_table, "one_line": one_line}
+    templates.filters |= {"counted": counted, "in_words": in_words}
+    templates.globals["address"] = lambda **state: f"#{urlencode(state, safe='/')}"
+    templates.globals["zip"] = zip
     return templates
 
 

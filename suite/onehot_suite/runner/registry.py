@@ -25,6 +25,7 @@ class Entry:
     """`module:name` or `path:name` of a `Target` class, a function or a C symbol."""
     contract: str
     needs: tuple[str, ...] = ()
+    about: str = ""
     folder: str = ""
     """Its framework's."""
     script: str = ""

@@ -118,4 +118,6 @@ class TargetRun:
             return
         value_cases = [r for r in results if r.expected and r.expected.kind == "value"]
         if not any(r.verdict == "pass" or r.known for r in value_cases or results):
-            self.record.incidents.append("it passed no value case: testing nothing is never green")
+            self.record.incidents.append(
+                "it passed no value case, so nothing shows that it can give a right output"
+            )

@@ -12,6 +12,7 @@ from onehot_suite.judge.prepared_case import PreparedCase
 from onehot_suite.judge.prepared_pipeline import PreparedPipeline
 from onehot_suite.loading.contracts import rules_at
 from onehot_suite.loading.manifests import telemetry_off
+from onehot_suite.runner.promises import promises
 from onehot_suite.runner.registry import Entry, install_command, missing_modules
 from onehot_suite.runner.worker import CouldNotStart, Launcher
 from onehot_suite.schema.case import Case
@@ -91,15 +92,17 @@ class ChosenTarget:
         return None
 
     def record(self) -> TargetRecord:
-        plain = self.entry.plain
+        plain, runtime = self.entry.plain, self.entry.runtime
         return TargetRecord(
             version=self.version_of(self.entry),
             contract=self.contract.name,
+            about=self.entry.about + (f" The model runs on {runtime.name}." if runtime else ""),
+            promises=promises(self.contract),
             kind=self.entry.kind,
             plain=f"{plain}=={self.release}" if plain and self.release else plain,
             packages=self.packages,
             chosen={
-                **(self.entry.runtime.chosen if self.entry.runtime else {}),
+                **(runtime.chosen if runtime else {}),
                 **self.entry.chosen,
             },
         )

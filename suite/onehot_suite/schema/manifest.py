@@ -18,6 +18,8 @@ class OwnEnvironment(Record):
 
 
 class ManifestTarget(Record):
+    about: str = ""
+    """What it calls, for a reader who has not heard of it."""
     kind: Kind
     adapter: str
     """`module:Class`, in the framework's folder."""

@@ -181,9 +181,19 @@ class CaseRecord(Stored):
     has_negative_index: bool = False
 
 
+class Promise(Stored):
+    """One rule of a contract, as a sentence."""
+
+    text: str
+    basis: str = ""
+    """Empty where the framework promises nothing."""
+
+
 class TargetRecord(Stored):
     version: str
     contract: str
+    about: str = ""
+    promises: list[Promise] = []
     kind: str = ""
     plain: str | None = None
     packages: dict[str, str] = {}
@@ -203,6 +213,18 @@ class TargetRecord(Stored):
     seconds: float | None = None
     rerun_with: list[str] = []
     """The arguments of `run` that bear on a verdict, besides the target and the case."""
+
+    @property
+    def ran_on_cpu(self) -> bool:
+        """Older files have an OpenCL device's bare name, and PoCL's starts with pthread."""
+        return self.device.startswith(("cpu", "pthread"))
+
+    @property
+    def release(self) -> str:
+        """The version with its package, as `numpy` has that of onehot_kernels and not of NumPy."""
+        own = next(iter(self.packages), "")
+        is_its = self.packages.get(own, "").partition("+")[0] == self.version
+        return f"{own} {self.version}" if is_its else self.version
 
     def versions(self, environment: dict[str, Any]) -> dict[str, str]:
         """`environment` is the run's. Its Python and NumPy are those of a target that has none."""

@@ -71,3 +71,5 @@ class Timings(StoredFile):
     untimed: list[Untimed] = []
     complete: bool = True
     not_installed: dict[str, str] = {}
+    left_out: list[str] = []
+    """The installed targets that were not timed, as their adapters have no timed forms."""

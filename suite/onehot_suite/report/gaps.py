@@ -1,0 +1,63 @@
+"""What was not run or not timed, in sentences. A report says it before anything can mislead."""
+
+from collections import defaultdict
+
+from onehot_suite.report.reading import Runs
+from onehot_suite.stored.results import Results
+from onehot_suite.stored.timings import Timings
+from onehot_suite.text import counted, in_words
+
+
+def not_run(runs: Runs) -> list[str]:
+    """Whatever did not run, or went wrong outside any one case."""
+    results = runs.results
+    lines = []
+    files: list[Results | Timings] = [results, *runs.timings]
+    for file in files:
+        lines += ["A run was interrupted, so its results are incomplete."] * (not file.complete)
+        for name, target in file.targets.items():
+            if target.start_error:
+                lines.append(f"{name} could not start: {target.start_error}")
+            lines += [f"{name}: {incident}" for incident in target.incidents]
+            lines += [f"{name} did not run {c}: {why}." for c, why in target.no_memory.items()]
+            if target.declined:
+                lines.append(
+                    f"{name} declined what its contract covers: {'; '.join(target.declined)}."
+                )
+            if target.never_sent:
+                lines.append(f"{name} was not tested with: {'; '.join(target.never_sent)}.")
+    stale = {(r.target, name) for r in results.results for name in r.stale}
+    lines += [f"{target}: the deviation {name} is stale." for target, name in sorted(stale)]
+
+    cases = len({*results.cases, *(result.case for result in results.results)})
+    partial: dict[int, list[str]] = defaultdict(list)
+    for name, tally in results.tally().items():
+        if missing := cases - tally.total():
+            partial[missing].append(name)
+    for count, names in sorted(partial.items()):
+        lines.append(f"{counted(count, 'case')} did not run on {in_words(names)}.")
+    if results.not_installed:
+        lines.append(f"These targets were not installed: {in_words(results.not_installed)}.")
+    if any(file.targets for file in files) and not any(map(_used_a_gpu, files)):
+        lines.append("Nothing ran on a GPU.")
+    return list(dict.fromkeys(lines))
+
+
+def not_timed(timings: Timings, results: Results) -> list[str]:
+    """Whole targets. `timing_tables.untimed` has the single workloads."""
+    timed = {timing.target for timing in timings.timings}
+    failed = {name: t.start_error for name, t in timings.targets.items() if t.start_error}
+    named = (*results.targets, *timings.targets)
+    explained = {*timed, *failed, *timings.left_out, *timings.not_installed}
+    groups = {
+        "are not timed by default, as they have no form that is fit for timing": timings.left_out,
+        "were not installed": list(timings.not_installed),
+        "have no timing in this run": [n for n in dict.fromkeys(named) if n not in explained],
+    }
+    lines = ["No GPU was timed."] * (not _used_a_gpu(timings))
+    lines += [f"{name} could not start: {error}" for name, error in failed.items()]
+    return lines + [f"These targets {why}: {in_words(its)}." for why, its in groups.items() if its]
+
+
+def _used_a_gpu(file: Results | Timings) -> bool:
+    return not all(target.ran_on_cpu for target in file.targets.values())

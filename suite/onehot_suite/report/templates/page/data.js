@@ -1,0 +1,27 @@
+// The matrix, unpacked from what matrix_data.py wrote. Text reaches the page only as text nodes.
+
+const byId = (id) => document.getElementById(id);
+const data = JSON.parse(byId("data").textContent);
+
+const verdicts = new Map(data.verdicts.map(([label, sign, meaning]) => [label, { sign, meaning }]));
+const deviations = new Map(data.deviations.map(([id, title, reason, cause]) => [id, { title, reason, cause }]));
+const targets = data.targets.map(([name, arguments_], column) => ({ name, arguments: arguments_, column }));
+const cases = data.cases.map(([id, about, call, tags, arguments_, columns, kinds]) => {
+  const cells = kinds.map((kind) => Object.fromEntries(data.cellFields.map((field, i) => [field, data.texts[kind[i]]])));
+  return {
+    id, about, call,
+    arguments: arguments_,
+    words: `${id} ${about} ${call} ${tags}`.toLowerCase(),
+    cells: columns.map((kind) => cells[kind] ?? { label: "not run" }),
+  };
+});
+
+const breaksAPromise = (cell) => ["fail", "crash", "timeout"].includes(cell.verdict);
+
+function element(tag, properties = {}, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
+}
+
+const signOf = (label) => element("b", { className: label.replace(" ", "-"), ariaHidden: "true" }, verdicts.get(label).sign);

@@ -1,0 +1,90 @@
+// Shows one cell, or one case on every target, over whichever view is open.
+
+const closeDialog = () => go(addressWith({ case: "", on: "" }));
+const block = (text) => text && element("pre", {}, text);
+const linkTo = (state, words) => element("a", { href: addressWith(state, new URLSearchParams()) }, words);
+let drawnDialog;
+
+function rerunCommand(command) {
+  const text = block(command), status = element("span", { role: "status" });
+  const onclick = async () => {
+    try {
+      await navigator.clipboard.writeText(command);
+      status.textContent = " Copied.";
+    } catch {
+      // A page that is served over plain HTTP has no clipboard.
+      getSelection().selectAllChildren(text);
+      status.textContent = document.execCommand("copy") ? " Copied." : " Press Ctrl+C to copy it.";
+    }
+  };
+  return element("div", {}, text, element("button", { type: "button", onclick }, "Copy the command"), status);
+}
+
+function cellFacts(row, target) {
+  const cell = row.cells[target.column], deviation = deviations.get(cell.deviation);
+  const label = cell.label === "known" ? `known ${cell.verdict}` : cell.label;
+  const cause = deviation && linkTo({ view: "target", name: target.name, open: deviation.cause }, deviation.title);
+  return [
+    ["Verdict", element("p", {}, signOf(cell.label), ` ${label}. ${verdicts.get(cell.label).meaning}`)],
+    ["The known fault", deviation && element("p", {}, cause, `. ${deviation.reason}`)],
+    ["This case was written to catch this mistake, in any target", breaksAPromise(cell) && row.about],
+    ["The call", block(row.call)],
+    ["How the call was adapted", cell.adapted],
+    ["What the contract asks for", block(cell.expected)],
+    ["What the target gave", block(cell.actual)],
+    [breaksAPromise(cell) ? "What is wrong" : "Why", block(cell.detail)],
+    ["To run it again", rerunCommand(`onehot-suite run --target ${target.arguments} ${row.arguments}`)],
+    ["See also", element("p", {},
+      element("a", { href: addressWith({ on: "" }) }, "This case on every target"), ", and ",
+      linkTo({ view: "target", name: target.name }, `all about ${target.name}`), ".")],
+  ];
+}
+
+function caseFacts(row) {
+  const answers = new Map();
+  for (const { name, column } of targets) {
+    const { label, answer } = row.cells[column];
+    const heading = answer ? `Gave: ${answer}` : label === "not run" ? "Not run" : "Cannot take this call";
+    const link = element("a", { className: "chip", href: addressWith({ on: name }) },
+      signOf(label), ` ${name}`, element("span", { className: "unseen" }, `: ${label}`));
+    answers.set(heading, [...(answers.get(heading) ?? []), link, " "]);
+  }
+  const groups = [...answers].sort(([, a], [, b]) => b.length - a.length);
+  return [
+    ["The call", block(row.call)],
+    ["This case was written to catch this mistake, in any target", row.about],
+    ...groups.map(([heading, links]) => [heading, element("p", {}, ...links)]),
+  ];
+}
+
+function drawDialog(address) {
+  const dialog = byId("cell");
+  const row = cases.find(({ id }) => id === address.get("case"));
+  const target = targets.find(({ name }) => name === address.get("on"));
+  if (!row) return dialog.close();
+  if (dialog.open && drawnDialog === String(address)) return;
+  drawnDialog = String(address);
+
+  byId("cell-title").textContent = `${row.id} on ${target?.name ?? "every target"}`;
+  const facts = (target ? cellFacts(row, target) : caseFacts(row)).filter(([, value]) => value);
+  dialog.querySelector("dl").replaceChildren(
+    ...facts.flatMap(([term, value]) => [element("dt", {}, term), element("dd", {}, value)]),
+  );
+  if (!dialog.open) dialog.showModal();
+  dialog.scrollTop = 0;
+  byId("close").focus();
+}
+
+function watchDialog() {
+  const dialog = byId("cell");
+  const isOutside = ({ target, clientX: x, clientY: y }) => {
+    const { left, right, top, bottom } = dialog.getBoundingClientRect();
+    return target === dialog && (x < left || x > right || y < top || y > bottom);
+  };
+  // A drag that selects text may end outside, so the press must have begun there too.
+  let pressedOutside = false;
+  dialog.addEventListener("pointerdown", (event) => { pressedOutside = isOutside(event); });
+  dialog.addEventListener("click", (event) => pressedOutside && isOutside(event) && closeDialog());
+  dialog.addEventListener("close", () => !dialog.open && addressNow().has("case") && closeDialog());
+  byId("close").addEventListener("click", closeDialog);
+}
