@@ -3,6 +3,7 @@
 import csv
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,7 @@ import pytest
 
 from onehot_suite.loading.contracts import find_contract
 from onehot_suite.loading.corpus import load
+from onehot_suite.report.glossary import VERDICTS, WORDS
 
 ROOT = Path(__file__).parent.parent
 RUN_HERE = ("onehot-suite ", "cc ", "pytest ", "python ")  # CI itself runs pip and nox.
@@ -54,6 +56,17 @@ def test_commands_end_as_the_page_says(page, tmp_path):
                 line, shell=True, cwd=tmp_path, env=env, capture_output=True, text=True
             )
             assert ran.returncode == int("exits with 1" in line), line + ran.stdout + ran.stderr
+
+
+def test_the_readmes_first_example_prints_what_it_shows(cli):
+    command, _, shown = blocks(PAGES[0], "console")[0].partition("\n")
+    assert cli(*shlex.split(command)[2:]).out.strip() == shown.strip()
+
+
+def test_the_glossary_is_that_of_the_page():
+    words = WORDS | {label: meaning for label, (_, meaning) in VERDICTS.items()}
+    text = (ROOT / "docs/glossary.md").read_text()
+    assert [word for word, meaning in words.items() if f"| {word} | {meaning} |" not in text] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,4 +1,6 @@
-"""Keeps a user's or a framework's text as text on a terminal."""
+"""Words for messages, in which a user's or a framework's text stays text."""
+
+from collections.abc import Iterable
 
 
 def printable(text: str) -> str:
@@ -16,3 +18,9 @@ def quoted(name: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def in_words(items: Iterable[str], last: str = "and") -> str:
+    """Such as "a, b and c"."""
+    *others, final = list(items) or [""]
+    return f"{', '.join(others)} {last} {final}" if others else final

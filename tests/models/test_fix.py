@@ -159,7 +159,7 @@ def test_a_wrong_rewrite_is_caught_and_leaves_no_file(
 
 def test_a_depth_below_one_is_not_called_mended(fix, model):
     ran = fix(model(ONE_HOT.replace("{3}", "{-1}").replace("[5, 3]", "[5, ?]")))
-    assert (ran.status, "NOT MENDED" in ran.out, "proved" in ran.out) == (1, True, False)
+    assert (ran.status, "NOT FIXED" in ran.out, "proved" in ran.out) == (1, True, False)
 
 
 def test_a_scatter_into_a_fill_of_unknown_rank_is_mended(fix, scan, model):

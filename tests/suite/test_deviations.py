@@ -23,7 +23,7 @@ def run(cli, write, fake):
     return with_deviation
 
 
-def test_a_known_breach_is_still_a_fail_but_the_run_is_green(run):
+def test_a_known_failure_is_still_a_fail_but_the_run_is_green(run):
     ran = run("shifts", "--strict")
     assert (ran.result("trigger")["verdict"], ran.result("trigger")["known"]) == ("fail", True)
     assert ran.status == 0

@@ -9,7 +9,7 @@ def test_the_summary_says_what_a_contract_never_sent(cli, root):
     target = f"{root}/examples/kernel.py:one_hot@tensorflow"
     ran = cli("run", "--target", target, "-k", "mnn/ or inferred/")
     assert ran.status == 0
-    assert "never sent" in ran.out
+    assert "were not tested" in ran.out
     assert "an inferred depth" in ran.out
 
 

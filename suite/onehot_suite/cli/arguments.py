@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 _TARGET = """a name from `onehot-suite targets`, file.py:function, package.module:function or
-library.so:symbol; add ==VERSION for another release of a framework, and @CONTRACT to hold it to
-other rules. Repeat for more (default: all that are installed)"""
+library.so:symbol; add ==VERSION for another release of a framework, and @CONTRACT to judge it by
+another's rules. Repeat for more (default: all that are installed)"""
 _EXIT = """exit status: 0 all is well; 1 an unexpected verdict, a regression, a difference or a
 finding; 2 bad usage or input; 3 a target could not start; 130 interrupted"""
 
@@ -69,7 +69,10 @@ _SHARED: dict[str, dict[str, Any]] = {
     },
     "-k": {"metavar": "EXPR", "help": 'pick by id and tag, as in pytest: "mnn and not axis"'},
     "--no-deviations": {"action": "store_true", "help": "let known failures fail the run"},
-    "--full": {"action": "store_true", "help": "give slow targets every case, not just the core"},
+    "--full": {
+        "action": "store_true",
+        "help": "run every case on slow targets too, not just those tagged core",
+    },
     "--timeout": {
         "type": positive_number,
         "default": 60.0,
@@ -144,13 +147,14 @@ def _parser() -> argparse.ArgumentParser:
 
     run = command(
         "run",
-        "hold targets to their contracts",
+        "run the cases, and check that each target keeps its framework's promises",
         "files --target --python -k --no-deviations --full --timeout --device --out",
     )
     run.add_argument(
         "--strict",
         action="store_true",
-        help="also fail on a stale deviation, and on a declined call that the contract covers",
+        help="also fail if a known failure no longer shows, or a "
+        "kernel declines a call that its contract covers",
     )
 
     repro = command("repro", "write a standalone script and a draft issue for one failure")
@@ -172,7 +176,9 @@ def _parser() -> argparse.ArgumentParser:
         )
 
     bench = command(
-        "bench", "time targets on verified output", "files --target --python -k --device --out"
+        "bench",
+        "time the targets, and check their outputs",
+        "files --target --python -k --device --out",
     )
     bench.add_argument(
         "--processes",
@@ -216,7 +222,11 @@ def _parser() -> argparse.ArgumentParser:
     for key, text in CASE_FLAGS.items():
         flag = f"--{key.replace('_', '-')}"
         probe.add_argument(flag, required=key == "indices", metavar="VALUE", help=text)
-    probe.add_argument("--native", action="store_true", help="never adapt the call")
+    probe.add_argument(
+        "--native",
+        action="store_true",
+        help="pass the call as it is, even to a target that does not take its types",
+    )
 
     port = command("port", "show what changes on the way from one target to another")
     port.add_argument("source", metavar="FROM_TARGET")
@@ -226,7 +236,7 @@ def _parser() -> argparse.ArgumentParser:
 
     search = command(
         "search",
-        "draw calls until one breaks a contract",
+        "make random calls, and shrink those that break a promise",
         "--target --python --no-deviations --timeout --device --out",
     )
     search.add_argument("--seed", type=int, default=0, metavar="N", help="(default: 0)")

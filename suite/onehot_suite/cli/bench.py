@@ -21,7 +21,7 @@ from onehot_targets.cores import usable_cores
 
 def main(arguments: Namespace) -> Status:
     corpus = with_shipped_deviations(load(arguments.files or [shipped("workloads")]))
-    workloads = select(corpus.workloads, arguments.k, corpus.files, "workload")
+    workloads = select(corpus.workloads, arguments.k, corpus.files, "workload", arguments.files)
     for note in corpus.notes:
         terminal.notify(note)
     if corpus.cases:
@@ -30,13 +30,16 @@ def main(arguments: Namespace) -> Status:
     if (threads := arguments.threads or cores) > cores:
         raise InputError(f"--threads {threads}: this process may use only {cores} cores")
     targets = chosen_targets(arguments, for_timing=True)
-    if not arguments.target:
-        targets = [t for t in targets if t.entry.timed or t.entry.kind == "user"]
+    left_out = [
+        t.name for t in targets if not (arguments.target or t.entry.timed or t.entry.kind == "user")
+    ]
+    targets = [target for target in targets if target.name not in left_out]
 
     benchmark = Benchmark(workloads, targets, corpus.deviations, threads)
     with claim_folder(arguments.out):
         with showing_progress() as progress:
             timings = benchmark.run(arguments.processes, progress)
+        timings.left_out = left_out
         with interrupts.ignored():
             timings.save(arguments.out / "timings.json")
         page = write_report(Runs.of([timings]), arguments.out)

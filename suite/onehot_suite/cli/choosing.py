@@ -16,7 +16,9 @@ from onehot_suite.text import counted
 
 def chosen_cases(arguments: Namespace) -> tuple[Corpus, list[AnyCase]]:
     corpus = load_cases(arguments.files)
-    cases = select(corpus.cases, arguments.k, corpus.files)
+    if corpus.empty_files and not corpus.cases:
+        raise InputError(corpus.notes[-1])
+    cases = select(corpus.cases, arguments.k, corpus.files, files=arguments.files)
     for note in corpus.notes:
         notify(note)
     if corpus.workloads:

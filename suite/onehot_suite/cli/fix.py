@@ -106,7 +106,7 @@ def _fix(
 
     _say_mended(meanings, len(findings) - len(unsafe), source.name)
     for finding, why in left.items():
-        say(f"NOT MENDED  {quoted(finding.record.node)}: {why}.", "bold red")
+        say(f"NOT FIXED  {quoted(finding.record.node)}: {why}.", "bold red")
     say(
         f"Wrote {arguments.output}" + ("." if meanings else ", which is the same as the original."),
         "bold",
@@ -118,7 +118,7 @@ def _fix(
 
 def _say_mended(meanings: Mapping[Finding, Meaning], safe: int, source: str) -> None:
     for finding, meaning in meanings.items():
-        say(f"MENDED  {quoted(finding.record.node)}", "bold")
+        say(f"FIXED  {quoted(finding.record.node)}", "bold")
         if finding.site.is_in_range:
             runtimes = ", ".join(finding.record.fails_on)
             say(indented(f"Its indices were in range, but it failed on {runtimes}."))

@@ -53,7 +53,8 @@ def main(arguments: Namespace) -> Status:
     say(indented(result.detail or _PASSES))
     say(f"\nScript: {path}\nIssue:  {draft}\nNothing was sent anywhere.")
     if exit_status == int(failed):
-        say(f"The script was run, and exits with {exit_status}.")
+        shows = "It shows the failure" if failed else "It shows no failure"
+        say(f"The script was run, and exits with {exit_status}. {shows}, as the suite does.")
         return Status.OK
     say(f"The script does not agree: it exits with {exit_status}.\n{indented(printed)}", "yellow")
     return Status.UNEXPECTED

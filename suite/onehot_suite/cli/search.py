@@ -71,7 +71,7 @@ def _report(search: Search, target: ChosenTarget, stem: Path) -> Status:
         needed = f"a search needs {_FEWEST_CALLS} calls and a right value to mean anything"
         incidents = [*incidents, f"{tested}: {needed}"]
     for incident in incidents:
-        say(f"INCIDENT  {target.name}", "bold red")
+        say(f"ERROR  {target.name}, outside any one call", "bold red")
         say(indented(incident) + "\n")
     found = counted(len(search.findings), "finding")
     declined = f", of which it declined {search.declined} that its contract covers"

@@ -110,7 +110,7 @@ def say_target_faults(results: Results | Timings) -> None:
             say(f"ERROR  {name} could not start", "bold red", stderr=True)
             say(indented(target.start_error) + "\n", stderr=True)
         for incident in target.incidents:
-            say(f"INCIDENT  {name}", "bold red")
+            say(f"ERROR  {name}, outside any one case", "bold red")
             say(indented(incident) + "\n")
 
 
@@ -129,7 +129,12 @@ def say_tally(results: Results) -> None:
     table(
         ("target", "version", *columns, "not run"),
         (
-            (name, target.version, *(tally[name][c] or "" for c in columns), target.not_run or "")
+            (
+                name,
+                target.release.removeprefix(f"{name.partition('==')[0]} "),
+                *(tally[name][c] or "" for c in columns),
+                target.not_run or "",
+            )
             for name, target in results.targets.items()
         ),
         numeric=len(columns) + 1,
@@ -137,7 +142,8 @@ def say_tally(results: Results) -> None:
     for name, target in results.targets.items():
         if target.never_sent:
             features = "; ".join(target.never_sent)
-            say(f"Under the contract {target.contract}, {name} was never sent: {features}.")
+            reason = f"as the contract {target.contract} does not cover them"
+            say(f"Some features were not tested on {name}, {reason}: {features}.")
     say_no_memory(results)
     if known := counts_by_kind(results):
         say(f"The known failures come from {known}.")

@@ -17,8 +17,8 @@ def main(arguments: Namespace) -> Status:
     for target in resolve(list(entries)):
         record = replace(target, environment=environment).record()
         version = "not installed" if target.name in missing else record.version
-        rows.append((target.name, record.kind, record.contract, version))
-    terminal.table(("target", "kind", "contract", "version"), rows)
+        rows.append((target.name, record.contract, version, target.entry.about))
+    terminal.table(("target", "contract", "version", "what it is"), rows)
     for model_format in dict.fromkeys(entry.exports for entry in entries.values() if entry.exports):
         exporters = ", ".join(e.name for e in entries.values() if e.exports == model_format)
         runtimes = ", ".join(e.name for e in entries.values() if e.reads == model_format)

@@ -38,7 +38,7 @@ def advise(
         record.notes.append(f"fix cannot mend it, as {obstacle}.")
     else:
         fixed = _path(model.path.with_suffix(".fixed.onnx"))
-        _add(record, "To mend it:", _command("fix", _path(model.path), *options, "-o", fixed))
+        _add(record, "To fix it:", _command("fix", _path(model.path), *options, "-o", fixed))
     given = unmoved(finding.site.indices, "Cast")
     names = [name for name, tensors in model.inputs.items() if given in tensors]
     could_help = not (assumed or record.fails_on or finding.site.categories)

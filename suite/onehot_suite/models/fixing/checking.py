@@ -49,7 +49,7 @@ def check_form(
         raise CheckFailed("a mended site is no longer a one-hot")
     if len(unproved) > left:
         raise CheckFailed(f"site {quoted(unproved[0].node.name)} cannot be proved safe")
-    yield "It is proved that only valid indices reach the mended sites."
+    yield "It is proved that a label out of range is now handled before it reaches a one-hot."
 
 
 def check_on(
