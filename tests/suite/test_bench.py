@@ -18,7 +18,10 @@ def test_a_run_keeps_raw_samples_of_each_regime_and_of_the_ceiling(cli, write):
     assert {(t["target"], t["regime"]) for t in saved["timings"]} == {
         (target, regime) for target in ("cpp", "ceiling") for regime in ("fresh", "reused")
     }
-    assert all(len(t["processes"]) == 2 and t["processes"][0]["samples"] for t in saved["timings"])
+    for timing in saved["timings"]:
+        also_beside_cpp = timing["target"] == "ceiling" and not timing["form"].endswith("/1")
+        assert len(timing["processes"]) == (4 if also_beside_cpp else 2)
+        assert timing["processes"][0]["samples"]
     assert saved["workloads"]["fine"]["output_bytes"] == 64 * 5 * 4
     assert "<svg" in (ran.folder / "index.html").read_text()
 
@@ -54,6 +57,13 @@ def test_a_wrong_output_gets_no_timing(cli, write, fake, kernel):
     assert [t.workload for t in timings.timings if t.target == fake(kernel)] == ["fine"]
     assert [(u.workload, u.wrong) for u in timings.untimed] == [("trigger", True)]
     assert ran.status == 1
+
+
+def test_the_ceiling_is_the_best_that_any_process_saw(timings):
+    """The host was quick for one process of the fill and for two of the kernel."""
+    medians = {("ceiling", "fresh"): [5, 3, 5], ("cpp", "fresh"): [4, 4, 6]}
+    table = timing_table(read(timings(medians)))
+    assert table[table["target"] == "cpp"]["share_of_ceiling"].tolist() == [0.75]
 
 
 def test_ratios_are_to_the_ceiling_and_to_the_fastest_peer(timings):

@@ -11,7 +11,7 @@ from onehot_suite.judge.outcomes import shareable
 from onehot_suite.judge.verdicts import Judgement, judge_misuse
 from onehot_suite.runner.remote_target import RemoteTarget
 from onehot_suite.stored.results import Outcome
-from onehot_suite.stored.timings import Timing, Untimed
+from onehot_suite.stored.timings import CEILING, Timing, Untimed
 
 
 def verified_timings(
@@ -43,8 +43,10 @@ def verified_timings(
                     records.append(untimed(reason=reason, form=measured.form))
                     continue
             facts = measured.model_dump(include={"form", "regime", "role", "extra_steps"})
+            is_hosts_fill = measured.role == "ceiling" and measured.regime != "device"
+            owner = CEILING if is_hosts_fill else target
             records.append(
-                Timing(workload=workload, target=target, processes=[measured.process], **facts)
+                Timing(workload=workload, target=owner, processes=[measured.process], **facts)
             )
     except Died as death:
         outcome = Outcome(kind=death.kind, message=f"the worker {death.cause}")

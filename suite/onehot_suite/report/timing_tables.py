@@ -20,9 +20,12 @@ def best_forms(timings: Timings) -> pd.DataFrame:
 
     The median is of the processes' own medians, and the interval is from their least to their most.
     """
-    every = pd.DataFrame([_row(timing) for timing in timings.timings], columns=list(_COLUMNS))
-    best = every.sort_values("median_s").drop_duplicates([*_KEY, "target", "role"])
-    return _in_order(best, timings)
+    by_speed = _every_form(timings).sort_values("median_s")
+    return _in_order(by_speed.drop_duplicates([*_KEY, "target", "role"]), timings)
+
+
+def _every_form(timings: Timings) -> pd.DataFrame:
+    return pd.DataFrame([_row(timing) for timing in timings.timings], columns=list(_COLUMNS))
 
 
 def timing_table(timings: Timings) -> pd.DataFrame:
@@ -53,11 +56,14 @@ def ranking(timings: Timings) -> pd.DataFrame:
 
 
 def _ceilings(table: pd.DataFrame, timings: Timings) -> "pd.Series[float]":
-    """For each row. A driver's fill can be slow, so a CPU device is held to the host's fill too."""
-    fills = table[table["role"] == "ceiling"]
+    """For each row. It is a bound, so it is the least time of any fill in any process.
+
+    A driver's fill can be slow, so a CPU device is held to the host's fill too.
+    """
+    fills = _every_form(timings).query("role == 'ceiling'")
     if all(target.ran_on_cpu for target in timings.targets.values()):
         fills = pd.concat([fills, fills[fills["regime"] == "reused"].assign(regime="device")])
-    fastest = fills.groupby(_KEY)["median_s"].min().to_dict()
+    fastest = fills.groupby(_KEY)["low_s"].min().to_dict()
     found = [fastest.get((row.workload, row.regime), np.nan) for row in table.itertuples()]
     return pd.Series(found, table.index, float)
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from onehot_kernels import cldnn, one_hot, release_memory
 from onehot_targets.call import Array, Call
+from onehot_targets.frameworks.onehot_kernels.ceiling import fill_forms
 from onehot_targets.interface import Form, Settings, Target, stage
 
 
@@ -77,6 +78,8 @@ class Cpp(InHouse):
 
     def forms(self, call: Call) -> Iterator[Form]:
         yield from super().forms(call)
+        # A host moves virtual cores, and their joint bandwidth then changes from second to second.
+        yield from fill_forms(call, one_thread_too=False)
         indices, depth, shape, dtype = call.indices, call.depth, call.shape, call.dtype
         axis, on, off = call.axis, call.on_value, call.off_value
 

@@ -15,16 +15,21 @@ class Ceiling(Target):
     """The fastest of its forms is the ceiling."""
 
     def forms(self, call: Call) -> Iterator[Form]:
-        # The fill is of the off value's kind, as some processors write zeros faster.
-        byte = int(any(call.off_value.tobytes()))
+        return fill_forms(call, one_thread_too=True)
 
-        def fills(out: Array | None) -> dict[str, Callable[[], Array]]:
-            return _ceiling.fills(call.indices, call.shape, call.dtype, out, None, byte)
 
-        # No form inherits the memory of another, so that each has a peak of its own.
-        for name, fill in fills(None).items():
-            release_memory()
-            yield Form(name, fill, role="ceiling")
-        for name in fills(None):
-            fill = fills(np.empty(call.shape, call.dtype))[name]
-            yield Form(name, fill, regime="reused", role="ceiling")
+def fill_forms(call: Call, *, one_thread_too: bool) -> Iterator[Form]:
+    # The fill is of the off value's kind, as some processors write zeros faster.
+    byte = int(any(call.off_value.tobytes()))
+
+    def fills(out: Array | None) -> dict[str, Callable[[], Array]]:
+        return _ceiling.fills(call.indices, call.shape, call.dtype, out, None, byte)
+
+    names = [name for name in fills(None) if one_thread_too or not name.endswith("/1")]
+    # No form inherits the memory of another, so that each has a peak of its own.
+    for name in names:
+        release_memory()
+        yield Form(name, fills(None)[name], role="ceiling")
+    for name in names:
+        fill = fills(np.empty(call.shape, call.dtype))[name]
+        yield Form(name, fill, regime="reused", role="ceiling")
