@@ -78,7 +78,7 @@ class Cpp(InHouse):
 
     def forms(self, call: Call) -> Iterator[Form]:
         yield from super().forms(call)
-        # A host moves virtual cores, and their joint bandwidth then changes from second to second.
+        # Timed here too, as a virtual machine's bandwidth can change from second to second.
         yield from fill_forms(call, one_thread_too=False)
         indices, depth, shape, dtype = call.indices, call.depth, call.shape, call.dtype
         axis, on, off = call.axis, call.on_value, call.off_value
