@@ -12,7 +12,9 @@ class Status(IntEnum):
     UNEXPECTED = 1
     BAD_INPUT = 2
     COULD_NOT_START = 3
+    SUITE_FAULT = 4
     INTERRUPTED = 130
+    BROKEN_PIPE = 141
 
 
 class InputError(Exception):

@@ -11,7 +11,8 @@ _TARGET = """a name from `onehot-suite targets`, file.py:function, package.modul
 library.so:symbol; add ==VERSION for another release of a framework, and @CONTRACT to judge it by
 another's rules. Repeat for more (default: all that are installed)"""
 _EXIT = """exit status: 0 all is well; 1 an unexpected verdict, a regression, a difference or a
-finding; 2 bad usage or input; 3 a target could not start; 130 interrupted"""
+finding; 2 bad usage or input; 3 a target could not start; 4 the suite itself failed; 130
+interrupted"""
 
 CASE_FLAGS = {
     "indices": "a number, nested lists such as '[0, -1]', or a .npy file",

@@ -14,7 +14,7 @@ from onehot_suite.report.reading import Runs
 from onehot_suite.report.writing import write_report
 from onehot_suite.runner.run import run, status
 from onehot_suite.runner.target_run import DEFAULT_TIMEOUT, Options
-from onehot_suite.stored.files import claim_folder
+from onehot_suite.stored.files import claim_folder, folder_for
 from onehot_suite.text import counted
 
 
@@ -27,7 +27,6 @@ def main(arguments: Namespace) -> Status:
         timeout=arguments.timeout,
         core_only_if_slow=not (arguments.full or corpus.files or arguments.k),
     )
-    data = arguments.out / "results.json"
     with claim_folder(arguments.out), interrupts.calling(options.cancel.set):
         with showing_progress() as progress:
             results = run(corpus, cases, targets, options, progress)
@@ -35,8 +34,9 @@ def main(arguments: Namespace) -> Status:
             record.rerun_with = _rerun_with(arguments, corpus)
         group_failures(results, cases, targets)
         try_alone(results, cases, targets, options)
-        results.save(data)
-        page = write_report(Runs.of([results]), arguments.out)
+        folder = folder_for(arguments.out, complete=results.complete)
+        results.save(data := folder / "results.json")
+        page = write_report(Runs.of([results]), folder)
 
     summary.say_failures(results)
     summary.say_declined(results)

@@ -1,6 +1,7 @@
 """Writes result files atomically, and reads them back with a clear message when it cannot."""
 
 import fcntl
+import itertools
 import json
 import os
 from collections.abc import Iterator
@@ -13,6 +14,12 @@ from pydantic import BaseModel, ValidationError
 from onehot_suite.errors import InputError
 
 NEWEST_FORMAT = 1
+_SNIFFED_BYTES = 4096
+_WRITTEN_BY_A_RUN = (
+    *("results.json", "timings.json", "history.json", "scan.json"),
+    "index.html",  # A merged report.
+    *("*-[0-9]*-*.yaml", "*-[0-9]*-*.txt"),  # The findings of a search.
+)
 
 
 def write_text(path: Path, text: str) -> None:
@@ -53,11 +60,28 @@ def claim_folder(folder: Path) -> Iterator[None]:
         yield
 
 
+def folder_for(out: Path, *, complete: bool) -> Path:
+    """Where a run writes all its files. One that was cut short never replaces another's."""
+    folders = itertools.chain([out], (out / f"unfinished-{n}" for n in itertools.count(1)))
+    return next(
+        folder
+        for folder in folders
+        if complete or not any(any(folder.glob(name)) for name in _WRITTEN_BY_A_RUN)
+    )
+
+
 def read_json(path: Path) -> dict[str, Any]:
     try:
-        data = json.loads(path.read_bytes())
+        with path.open("rb") as file:
+            head = file.read(_SNIFFED_BYTES)  # A wrong file may be huge.
+            text = head.decode(json.detect_encoding(head), "replace").lstrip()
+            if text and not text.startswith("{"):
+                raise InputError(f"{path}: not a result file: it holds no JSON object")
+            data = json.loads(head + file.read())
     except OSError as error:
         raise InputError(f"{path}: cannot read it: {error.strerror}") from None
+    except MemoryError:
+        raise InputError(f"{path}: too large for the memory that this process may use") from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: truncated, or not JSON: {error}") from None
     if not isinstance(data, dict) or not isinstance(data.get("format"), int):
