@@ -14,7 +14,9 @@ SLOWER = [1.3, 1.32, 1.29]
         ([1.05, 1.06, 1.07], "1 unchanged", 0),
         ([0.7, 0.71, 0.72], "1 improvement", 0),
         ([0.9, 1.3, 1.9], "1 inconclusive", 0),
-        ([1.3], "1 inconclusive", 0),
+        ([10, 10, 30], "1 regression", 1),
+        ([1.3], "it takes 3 processes in each run", 1),
+        ([0.7], "1 inconclusive", 0),
     ],
 )
 def test_a_regression_is_both_large_and_beyond_the_spread(cli, timings, new, summary, status):
@@ -41,6 +43,91 @@ def test_unlike_runs_are_flagged_and_not_compared(cli, timings, other, flag):
     ran = cli("compare", timings({CPP: STEADY}), timings({CPP: SLOWER}, **other))
     assert flag in ran.out
     assert "regression" not in ran.out
+    assert ran.status == 1
+
+
+def edited(path, edit):
+    data = json.loads(path.read_text())
+    edit(data)
+    (copy := path.with_name("edited.json")).write_text(json.dumps(data))
+    return copy
+
+
+def untimed(**facts):
+    return [{"workload": "w", "target": "torch", "reason": "its reason", **facts}]
+
+
+def of_cpp(**facts):
+    return lambda file: file["targets"]["cpp"].update(facts)
+
+
+GAPS_OF_ANY_RUN = {
+    "was interrupted": lambda file: file.update(complete=False),
+    "could not start": of_cpp(start_error="no library"),
+    "died at exit": of_cpp(incidents=["died at exit"]),
+    "for want of memory": of_cpp(no_memory={"w": "it needs 8 GiB"}),
+}
+GAPS_OF_TIMINGS = GAPS_OF_ANY_RUN | {
+    "only one run has a timing": lambda file: file["timings"].pop(),
+    "Nothing was compared": lambda file: file["timings"].clear(),
+    "different device": of_cpp(device="gpu"),
+    "Different machines or threads": lambda file: file.update(threads=1),
+    "is wrong on w": lambda file: file.update(untimed=untimed(wrong=True)),
+    "run: its reason": lambda file: file.update(threads=1, untimed=untimed(wrong=True)),
+}
+GAPS_OF_RESULTS = GAPS_OF_ANY_RUN | {
+    "no call was compared": lambda file: file["results"].clear(),
+    "another call now": lambda file: file["cases"]["a"].update(call="another"),
+    "1 changed": lambda file: file["results"][1].update(symptom="overrun"),
+}
+
+
+def assert_fails_both_ways(cli, whole, edit, message, status=1):
+    assert cli("compare", whole, whole).status == 0
+    lacking = edited(whole, edit)
+    for ran in (cli("compare", whole, lacking), cli("compare", lacking, whole)):
+        assert message in ran.out
+        assert ran.status == status
+
+
+@pytest.mark.parametrize("gap", GAPS_OF_TIMINGS)
+def test_a_gap_in_either_file_of_timings_is_not_green(cli, timings, gap):
+    whole = timings({CPP: STEADY, ("numpy", "fresh"): STEADY})
+    assert_fails_both_ways(cli, whole, GAPS_OF_TIMINGS[gap], gap)
+
+
+@pytest.fixture
+def baseline(tmp_path):
+    results = [
+        result("a", "cpp", "pass", kind="value", values=[1]),
+        result("b", "cpp", "fail", kind="value", values=[1]) | {"symptom": "stale-result"},
+    ]
+    data = {"format": 1, "environment": {}, "results": results, "cases": {"a": {"call": "one"}}}
+    data["targets"] = {"cpp": {"version": "1", "contract": "onehot"}}
+    (path := tmp_path / "baseline.json").write_text(json.dumps(data))
+    return path
+
+
+@pytest.mark.parametrize("gap", GAPS_OF_RESULTS)
+def test_a_gap_in_either_file_of_results_is_not_green(cli, baseline, gap):
+    assert_fails_both_ways(cli, baseline, GAPS_OF_RESULTS[gap], gap)
+
+
+def test_what_the_suite_failed_to_judge_is_not_compared(cli, baseline, timings):
+    for file, edit in (
+        (baseline, lambda data: data["results"][1].update(symptom="suite-error")),
+        (timings({CPP: STEADY}), lambda data: data.update(untimed=untimed(unjudged=True))),
+    ):
+        assert_fails_both_ways(cli, file, edit, "The suite itself failed", status=4)
+
+
+def test_a_failure_of_the_baseline_is_named(cli, baseline):
+    assert "Cases that fail in both runs: b" in cli("compare", baseline, baseline).out
+
+
+def test_a_workload_that_a_target_declines_in_both_runs_is_no_gap(cli, timings):
+    file = edited(timings({CPP: STEADY}), lambda data: data.update(untimed=untimed()))
+    assert cli("compare", file, file).status == 0
 
 
 @pytest.fixture

@@ -23,13 +23,15 @@ def main(arguments: Namespace) -> Status:
         )
     for note in comparison.notes:
         say(note)
+    for fault in comparison.faults:
+        say(fault, "bold red")
     if not old.targets.keys() & new.targets.keys() and not arguments.pair:
         say("No target is in both. To compare two of different names, add --pair OLD NEW.")
     if comparison.rows:
         table(comparison.headings, comparison.rows)
     counts = [f"{count} {kind}" for kind, count in Counter(r[0] for r in comparison.rows).items()]
     say(", ".join([*counts, f"{comparison.unchanged} unchanged"]) + ".")
-    return Status.UNEXPECTED if comparison.differs else Status.OK
+    return comparison.status
 
 
 def _pair(old: F, new: F, pairs: list[list[str]]) -> tuple[F, F]:

@@ -1,12 +1,12 @@
 """What changed between two result files of one kind."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import pandas as pd
 
-from onehot_suite.errors import InputError, unknown
+from onehot_suite.errors import InputError, Status, unknown
 from onehot_suite.report.reading import machine
 from onehot_suite.report.timing_tables import best_forms, duration
 from onehot_suite.stored.history import kind_of_change
@@ -21,6 +21,8 @@ REGRESSION, IMPROVEMENT, INCONCLUSIVE, UNCHANGED = (
 )
 OTHER, UNDEFINED, OTHER_ERROR = "changed", "changed where undefined", "a different error only"
 _CHANGES = ("regressed", "fixed", OTHER, UNDEFINED, OTHER_ERROR)
+_NAMES_SHOWN = 20
+_FEWEST_PROCESSES = 3
 F = TypeVar("F", Results, Timings)
 
 
@@ -29,37 +31,50 @@ class Comparison:
     headings: tuple[str, ...]
     rows: list[tuple[str, ...]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    """Versions, what came and went, and what could not be compared."""
+    """Versions, and what came."""
+    faults: list[str] = field(default_factory=list)
+    """What could not be compared, and what is wrong whatever the old run did. Each fails it."""
     unchanged: int = 0
-    differs: bool = False
+    status: Status = Status.OK
 
-    def note_came_and_went(self, noun: str, old: list[str], new: list[str]) -> bool:
-        """True if any went."""
-        before, after = set(old), set(new)
-        for verb, names in (
-            ("went", [n for n in old if n not in after]),
-            ("came", [n for n in new if n not in before]),
-        ):
-            if names:
-                listed = ", ".join(names[:20]) + (
-                    f" and {len(names) - 20} more" if names[20:] else ""
-                )
-                self.notes.append(f"{noun} that {verb}: {listed}")
-        return not before <= after
+    def note_came_and_went(self, noun: str, old: Iterable[str], new: Iterable[str]) -> None:
+        before, after = dict.fromkeys(old), dict.fromkeys(new)
+        self.notes += _listed(f"{noun} that came", (n for n in after if n not in before))
+        self.faults += _listed(f"{noun} that went", (n for n in before if n not in after))
 
-    def note_runs(self, old: Results | Timings, new: Results | Timings) -> bool:
-        """True if a target went, or could not start."""
+    def note_runs(self, old: Results | Timings, new: Results | Timings) -> None:
         for age, file in (("old", old), ("new", new)):
-            self.notes += [f"The {age} run was interrupted."] * (not file.complete)
+            if not file.complete:
+                self.faults.append(f"The {age} run was interrupted.")
+            unstarted = (name for name, target in file.targets.items() if target.start_error)
+            self.faults += [f"{name} could not start in the {age} run." for name in unstarted]
+            for name, target in file.targets.items():
+                self.faults += [f"{name}, in the {age} run: {each}" for each in target.incidents]
+                heading = f"Not run on {name} in the {age} run, for want of memory"
+                self.faults += _listed(heading, target.no_memory)
         for name, target in new.targets.items():
             if earlier := old.targets.get(name):
                 before = earlier.versions(old.environment) or {"version": earlier.version}
                 after = target.versions(new.environment) or {"version": target.version}
                 self.notes.append(f"{name}: {_version_changes(before, after)}")
-        started = ([n for n, t in file.targets.items() if not t.start_error] for file in (old, new))
-        unstarted = [name for name, target in new.targets.items() if target.start_error]
-        self.notes += [f"{name} could not start in the new run." for name in unstarted]
-        return self.note_came_and_went("Targets", *started) or bool(unstarted)
+        self.note_came_and_went("Targets", old.targets, new.targets)
+
+    def concluded(self, *, differs: bool, unjudged: list[str]) -> Self:
+        if not (self.rows or self.unchanged):
+            self.faults.append("Nothing was compared.")
+        self.faults += _listed("The suite itself failed on", unjudged)
+        if unjudged:
+            self.status = Status.SUITE_FAULT
+        elif differs or self.faults:
+            self.status = Status.UNEXPECTED
+        return self
+
+
+def _listed(heading: str, names: Iterable[str]) -> list[str]:
+    """One line, or none if there are no names."""
+    distinct = list(dict.fromkeys(names))
+    more = f" and {len(distinct) - _NAMES_SHOWN} more" if distinct[_NAMES_SHOWN:] else ""
+    return [f"{heading}: {', '.join(distinct[:_NAMES_SHOWN])}{more}"] if distinct else []
 
 
 def _version_changes(old: dict[str, str], new: dict[str, str]) -> str:
@@ -86,17 +101,24 @@ def paired(file: F, names: Sequence[str], labels: Sequence[str]) -> F:
 
 def compare_results(old: Results, new: Results) -> Comparison:
     comparison = Comparison(("change", "target", "case", "old", "new"))
-    lost = comparison.note_runs(old, new)
-    cases = (list(dict.fromkeys(r.case for r in file.results)) for file in (old, new))
-    lost |= comparison.note_came_and_went("Cases", *cases)
-    edited = [n for n, case in new.cases.items() if old.cases.get(n, case).call != case.call]
-    comparison.notes += [f"The case {name} is another call now." for name in edited]
+    comparison.note_runs(old, new)
+    comparison.note_came_and_went("Cases", *((r.case for r in f.results) for f in (old, new)))
+    edited = (n for n, case in new.cases.items() if old.cases.get(n, case).call != case.call)
+    comparison.faults += _listed("Cases that are another call now", edited)
 
     before = {(result.target, result.case): result for result in old.results}
     after = {(result.target, result.case): result for result in new.results}
+    made = {key[0] for key in before.keys() & after if before[key].outcome or after[key].outcome}
+    idle = (name for name in new.targets if name in old.targets and name not in made)
+    comparison.faults += _listed("Targets on which no call was compared", idle)
+    failing = (
+        k[1] for k, r in after.items() if r.unexpected and k in before and before[k].unexpected
+    )
+    comparison.notes += _listed("Cases that fail in both runs", failing)
+
     for key, result in after.items():
         if (earlier := before.get(key)) is None:
-            if result.unexpected:
+            if result.unexpected or result.declined:
                 comparison.rows.append((OTHER, *key, "not run", _words(result)))
         elif change := _sort_change(earlier, result):
             comparison.rows.append((change, *key, _words(earlier), _words(result)))
@@ -107,21 +129,17 @@ def compare_results(old: Results, new: Results) -> Comparison:
         if (target, case) not in after and target in new.targets and case in still_run:
             comparison.rows.append((OTHER, target, case, _words(result), "not run"))
     comparison.rows.sort(key=lambda row: _CHANGES.index(row[0]))
-    incidents = [
-        f"{name}: {incident}"
-        for name, target in new.targets.items()
-        for incident in target.incidents
-        if name not in old.targets or not old.targets[name].incidents
-    ]
-    comparison.notes += incidents
-    comparison.differs = lost or bool(comparison.rows or incidents)
-    return comparison
+    unjudged = [r.case for r in (*old.results, *new.results) if r.symptom == "suite-error"]
+    return comparison.concluded(differs=bool(comparison.rows), unjudged=unjudged)
 
 
 def _sort_change(old: Result, new: Result) -> str | None:
     same_known_fault = old.known and new.known and old.deviation == new.deviation
-    if same_known_fault or (old.label == new.label and old.has_outcome_of(new)):
+    if same_known_fault:
         return None
+    if old.label == new.label and old.has_outcome_of(new):
+        # A kernel can return the same values, and now also change its input or overrun a buffer.
+        return OTHER if old.symptom and new.symptom and old.symptom != new.symptom else None
     if (kind := kind_of_change(old, new)) != "changed":
         return kind
     if old.verdict != new.verdict or old.label != new.label:
@@ -144,26 +162,27 @@ def _words(result: Result) -> str:
 
 def compare_timings(old: Timings, new: Timings, threshold: float) -> Comparison:
     comparison = Comparison(("finding", "target", "workload", "output", "old", "new", "change"))
-    setups = [f"{machine(file.environment)}, {file.threads} threads" for file in (old, new)]
-    if setups[0] != setups[1]:
-        comparison.notes.append(
-            f"Different machines, so not compared:\n  {setups[0]}\n  {setups[1]}"
-        )
-        return comparison
     comparison.note_runs(old, new)
-    comparison.note_came_and_went("Workloads", list(old.workloads), list(new.workloads))
+    comparison.note_came_and_went("Workloads", old.workloads, new.workloads)
+    faults = comparison.faults
+    for age, file in (("old", old), ("new", new)):
+        for each in (untimed for untimed in file.untimed if untimed.wrong):
+            faults.append(
+                f"{each.target} is wrong on {each.workload} in the {age} run: {each.reason}"
+            )
     other_work = [n for n, w in new.workloads.items() if old.workloads.get(n, w).hash != w.hash]
     other_device = [n for n, t in new.targets.items() if old.targets.get(n, t).device != t.device]
-    comparison.notes += [
-        f"{name} is a different workload now: not compared." for name in other_work
-    ]
-    comparison.notes += [
-        f"{name} ran on a different device: not compared." for name in other_device
-    ]
+    faults += _listed("Not compared, as each is a different workload now", other_work)
+    faults += _listed("Not compared, as each ran on a different device", other_device)
+    faults += _listed("Not compared, as only one run has a timing", _timed_in_one(old, new))
 
     key = ["workload", "regime", "target", "role"]
     pairs = best_forms(old).merge(best_forms(new), on=key, suffixes=("_old", "_new"))
     pairs = pairs[~pairs["workload"].isin(other_work) & ~pairs["target"].isin(other_device)]
+    setups = [f"{machine(file.environment)}, {file.threads} threads" for file in (old, new)]
+    if setups[0] != setups[1]:
+        faults.append("\n  ".join(["Different machines or threads, so not compared:", *setups]))
+        pairs = pairs.iloc[:0]
     pairs = pairs.assign(change=pairs["median_s_new"] / pairs["median_s_old"])
     ceilings = pairs[pairs["role"] == "ceiling"]
     drift = ceilings.set_index(["workload", "regime"])["change"].to_dict()
@@ -175,11 +194,30 @@ def compare_timings(old: Timings, new: Timings, threshold: float) -> Comparison:
         times = (duration(pair[f"median_s_{age}"]) for age in ("old", "new"))
         place = (pair["target"], pair["workload"], pair["regime"])
         comparison.rows.append((finding, *place, *times, f"{pair['change'] - 1:+.0%}"))
+        if pair["change"] > 1 and not _has_enough_processes(pair):
+            needed = f"it takes {_FEWEST_PROCESSES} processes in each run to rule out a regression"
+            faults.append(f"{pair['target']} was slower on {pair['workload']}, and {needed}.")
     comparison.rows.sort(key=lambda row: (REGRESSION, IMPROVEMENT, INCONCLUSIVE).index(row[0]))
-    wrong = [f"{u.target} is wrong on {u.workload}: {u.reason}" for u in new.untimed if u.wrong]
-    comparison.notes += wrong
-    comparison.differs = bool(wrong) or any(row[0] == REGRESSION for row in comparison.rows)
-    return comparison
+    regressed = any(row[0] == REGRESSION for row in comparison.rows)
+    unjudged = [u.workload for u in (*old.untimed, *new.untimed) if u.unjudged]
+    return comparison.concluded(differs=regressed, unjudged=unjudged)
+
+
+def _timed_in_one(old: Timings, new: Timings) -> list[str]:
+    """Of the targets and workloads that both runs were given."""
+    before, after = (
+        {(t.target, t.workload, t.regime) for t in file.timings if t.role == "result"}
+        for file in (old, new)
+    )
+    return [
+        f"{target} on {workload} ({regime})"
+        for target, workload, regime in sorted(before ^ after)
+        if all(target in file.targets and workload in file.workloads for file in (old, new))
+    ]
+
+
+def _has_enough_processes(pair: "pd.Series[float]") -> bool:
+    return bool(min(pair["processes_old"], pair["processes_new"]) >= _FEWEST_PROCESSES)
 
 
 def _finding(pair: "pd.Series[float]", drift: float, threshold: float) -> str:
@@ -190,10 +228,12 @@ def _finding(pair: "pd.Series[float]", drift: float, threshold: float) -> str:
         return UNCHANGED
     fast, slow = ("old", "new") if slower else ("new", "old")
     spread = max(pair[f"high_s_{age}"] - pair[f"low_s_{age}"] for age in ("old", "new"))
+    gap = pair[f"low_s_{slow}"] / pair[f"high_s_{fast}"]
     stands_out = (
-        min(pair["processes_old"], pair["processes_new"]) >= 3
-        and pair[f"low_s_{slow}"] > pair[f"high_s_{fast}"]
-        and pair[f"median_s_{slow}"] - pair[f"median_s_{fast}"] > spread
+        _has_enough_processes(pair)
+        and gap > 1
+        # One very slow process widens the spread, and must not hide that all are slower.
+        and (pair[f"median_s_{slow}"] - pair[f"median_s_{fast}"] > spread or gap > 1 + threshold)
         and size / max(drift if slower else 1 / drift, 1) > 1 + threshold
     )
     if not stands_out:

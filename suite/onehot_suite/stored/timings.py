@@ -49,7 +49,9 @@ class Untimed(Stored):
     reason: str
     form: str | None = None
     wrong: bool = False
-    """It gave a wrong output or died, where no deviation says that it does."""
+    """It gave a wrong output, raised or died, where no deviation says that it does."""
+    unjudged: bool = False
+    """The suite itself failed, so nothing is known of the target."""
 
 
 class WorkloadRecord(Stored):
