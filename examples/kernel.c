@@ -1,7 +1,7 @@
 /* A kernel in C, for int32 and int64 indices and any output type, as its contract says.
  *
  *     cc -O2 -shared -fPIC -I"$(onehot-suite include-dir)" examples/kernel.c -o kernel.so
- *     onehot-suite run --strict --target kernel.so:one_hot@examples/kernel-contract.yaml
+ *     onehot-suite run --target kernel.so:one_hot@examples/kernel-contract.yaml
  */
 #include <string.h>
 

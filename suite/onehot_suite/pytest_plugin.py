@@ -28,7 +28,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--onehot-strict",
         action="store_true",
-        help="fail on a stale deviation or a declined call, as `onehot-suite run --strict` does",
+        help="fail on a stale deviation, as `onehot-suite run --strict` does",
     )
     group.addoption(
         "--onehot-cases",

@@ -1,6 +1,6 @@
 """Words for messages, in which a user's or a framework's text stays text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 def printable(text: str) -> str:
@@ -18,6 +18,10 @@ def quoted(name: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def first_and_more(items: Sequence[str]) -> str:
+    return f"{items[0]} and {len(items) - 1} more" if items[1:] else items[0]
 
 
 def in_words(items: Iterable[str], last: str = "and") -> str:

@@ -54,7 +54,7 @@ def test_a_failure_of_the_control_call_shows_that_calls_arguments(cli, write, fa
     assert "depth, axis, dtype = 3," in (ran.folder / "repro.py").read_text()
 
 
-def test_a_case_that_the_machine_has_no_memory_for_is_not_run(write, tmp_path):
+def test_a_case_that_the_machine_has_no_memory_for_is_not_run_and_not_green(write, tmp_path):
     def limit():
         resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31))
 
@@ -64,7 +64,7 @@ def test_a_case_that_the_machine_has_no_memory_for_is_not_run(write, tmp_path):
     saved = json.loads((tmp_path / "onehot-results/results.json").read_text())
     assert [result["case"] for result in saved["results"]] == ["first"]
     assert "NOT RUN  numpy  large: it needs about 8 GiB" in ran.stdout
-    assert ran.returncode == 0
+    assert ran.returncode == 1
 
 
 def test_a_known_wrong_type_does_not_hide_a_wrong_value(cli, write, fake):

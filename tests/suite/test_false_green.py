@@ -58,7 +58,7 @@ def test_an_ordinary_exception_and_a_tensor_are_fine(cli, write, unreliable, ker
     assert cli("run", write(VALID, INVALID), "--strict", "--target", unreliable(kernel)).status == 0
 
 
-def test_declining_a_type_or_shape_is_named_and_fails_a_strict_run(cli, write, unreliable):
+def test_declining_a_type_or_shape_is_named_and_fails(cli, write, unreliable):
     cases = [
         VALID,
         VALID | {"id": "bytes", "index_dtype": "uint8"},
@@ -66,10 +66,10 @@ def test_declining_a_type_or_shape_is_named_and_fails_a_strict_run(cli, write, u
     ]
     arguments = ("run", write(*cases), "--target", unreliable("DeclinesBytesAndMatrices"))
     ran = cli(*arguments)
-    assert ran.verdicts == {"valid": "pass", "bytes": "unsupported", "matrix": "unsupported"}
+    assert ran.verdicts == {"valid": "pass", "bytes": "fail", "matrix": "fail"}
     assert "1 call in which the indices are uint8" in ran.out
     assert "such as matrix" in ran.out
-    assert (ran.status, cli(*arguments, "--strict").status) == (0, 1)
+    assert (ran.status, "narrower signature" in ran.out) == (1, True)
 
 
 @pytest.mark.parametrize(
@@ -124,33 +124,12 @@ def test_a_search_that_tested_next_to_nothing_is_no_success(cli, unreliable):
     )
 
 
-def test_a_known_fault_on_a_users_own_case_is_pointed_out(cli, write, fake, tmp_path):
-    deviation = {
-        **{"id": "wraps", "title": "It wraps", "reason": "A test.", "shows": ["extra-hot"]},
-        **{"seen_in": {fake("wraps"): "1"}, "when": [{"has": ["wrapping-index"]}]},
-    }
-    cases = write(VALID, NEGATIVE, deviations=[deviation])
-    ran = cli("run", cases, "--target", fake("wraps"), "--strict")
-    assert ran.status == 0
-    assert "a known fault hits your case negative" in ran.out
-    assert "--no-deviations" in ran.out
-
-    command = [sys.executable, "-m", "pytest", "--pyargs", "onehot_suite.conformance"]
-    command += [f"--onehot-cases={cases}", f"--onehot-target={fake('wraps')}"]
-    lenient, strict = (
-        subprocess.run(command + flag, cwd=tmp_path, capture_output=True, text=True)
-        for flag in ([], ["--onehot-no-deviations"])
-    )
-    assert (lenient.returncode, strict.returncode) == (0, 1)
-    assert "a known fault hits your case" in lenient.stdout
-
-
 def test_a_declined_shape_is_not_taken_for_a_declined_value(cli, write, unreliable):
     cases = write(VALID, {"id": "matrix", "indices": [[0]], "depth": 1})
     arguments = (cases, "--target", unreliable("checks_labels_and_then_declines_matrices@torch"))
     ran = cli("run", *arguments)
-    assert (ran.status, ran.verdicts["matrix"]) == (0, "unsupported")
-    assert "your case matrix: it gave no reason" in ran.out
+    assert (ran.status, ran.verdicts["matrix"]) == (1, "fail")
+    assert "declined a type or shape that its contract covers: it gave no reason" in ran.out
     assert run_repro(cli, "matrix", *arguments).returncode == 1
 
 

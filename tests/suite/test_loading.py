@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from ruamel.yaml import YAML
 
-from onehot_suite.errors import InputError
 from onehot_suite.loading.corpus import load, load_cases
 from onehot_suite.loading.yaml_file import parse_documents
 from onehot_suite.schema.describing import describe_case
@@ -226,19 +225,3 @@ def test_a_bfloat16_nan_loads_and_is_described_without_a_warning(tmp_path):
     path.write_text("cases: [{id: nan, indices: [1, nan], index_dtype: bfloat16, depth: null}]")
     [case] = load([path]).cases
     assert not describe_case(case, path).has_negative_index
-
-
-@pytest.mark.parametrize(
-    ("contract", "indices", "expect"),
-    [
-        ("openvino", [-1], [[0, 0]]),
-        ("keras-categorical", [[1]], [[[0, 1]]]),
-        ("mindspore-dataset", [[1]], [[[0, 1]]]),
-        ("bolt", [1.5], [[0, 1]]),
-    ],
-)
-def test_an_expect_under_a_rule_that_was_corrected_still_loads(write, contract, indices, expect):
-    case = {"id": "a", "indices": indices, "depth": 2, "contract": contract}
-    assert load([write(case | {"expect": expect})]).cases
-    with pytest.raises(InputError):
-        load([write(case | {"expect": [[1, 1]]})])

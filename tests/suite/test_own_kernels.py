@@ -16,13 +16,11 @@ def test_the_summary_says_what_a_contract_never_sent(cli, root):
 def test_the_c_example_needs_its_narrower_contract(cli, root, compile_c):
     target = f"{compile_c(root / 'examples/kernel.c')}:one_hot"
     selection = ("-k", "float-index/ or depth/ or mnn/ or narrow-index/")
-    ran = cli(
-        "run", *selection, "--strict", "--target", f"{target}@{root}/examples/kernel-contract.yaml"
-    )
+    ran = cli("run", *selection, "--target", f"{target}@{root}/examples/kernel-contract.yaml")
     assert ran.status == 0
     assert ran.verdicts["float-index/half"] == "unsupported"
     assert ran.result("depth/largest-int64")["outcome"]["type"] == "Refused"
-    assert cli("run", *selection, "--strict", "--target", target).status == 1
+    assert cli("run", *selection, "--target", target).status == 1
 
 
 @pytest.fixture
@@ -47,8 +45,9 @@ def test_an_element_left_unwritten_is_named(cli, bolt_like):
 
 def test_testing_nothing_is_never_green(cli, bolt_like):
     ran = cli("run", "--target", f"{bolt_like}:supports_nothing", "-k", "mnn/")
-    assert set(ran.verdicts.values()) == {"unsupported"}
-    assert ran.status == 1
+    assert (ran.status, set(ran.verdicts.values())) == (1, {"fail"})
+    ran = cli("run", "--target", f"{bolt_like}:supports_nothing", "-k", "inferred/")
+    assert (ran.status, set(ran.verdicts.values())) == (1, {"unsupported"})
 
 
 def test_not_supported_is_no_way_out_of_a_hard_index(cli, bolt_like):

@@ -71,7 +71,7 @@ def test_port_is_not_green_when_both_sides_crash(cli, write, fake):
 def test_port_names_a_case_that_it_left_out(cli, write):
     cases = write({"id": "a", "indices": [0], "depth": 2}, {"id": "b", "indices": 0, "depth": None})
     ran = cli("port", "cpp@onnx", "cpp", cases)
-    assert "Not compared: b" in ran.out
+    assert "NOT TRIED  cpp@onnx  your case b" in ran.out
     assert ran.status == 1
 
 

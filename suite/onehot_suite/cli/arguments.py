@@ -152,10 +152,7 @@ def _parser() -> argparse.ArgumentParser:
         "files --target --python -k --no-deviations --full --timeout --device --out",
     )
     run.add_argument(
-        "--strict",
-        action="store_true",
-        help="also fail if a known failure no longer shows, or a "
-        "kernel declines a call that its contract covers",
+        "--strict", action="store_true", help="also fail if a known failure no longer shows"
     )
 
     repro = command("repro", "write a standalone script and a draft issue for one failure")

@@ -9,6 +9,7 @@ from onehot_suite.cli.progress import showing_progress
 from onehot_suite.cli.terminal import indented, say
 from onehot_suite.errors import InputError, Status
 from onehot_suite.faults.grouping import group_failures
+from onehot_suite.loading.corpus import AnyCase
 from onehot_suite.loading.manifests import manifests
 from onehot_suite.report.changes import Change, changes
 from onehot_suite.report.workarounds import workarounds
@@ -37,8 +38,8 @@ def main(arguments: Namespace) -> Status:
     if status(results) in (Status.INTERRUPTED, Status.COULD_NOT_START):
         return status(results)
     summary.say_no_memory(results)
-    if not results.results:
-        return Status.UNEXPECTED
+    if not results.results or any(r.symptom == "bad-expect" for r in results.results):
+        return _say_problems(results, cases, targets)
     compared = sum(r.target == source.name and r.outcome is not None for r in results.results)
     if not compared:
         raise InputError(f"{source.name} can make none of these calls: {results.results[0].detail}")
@@ -48,20 +49,30 @@ def main(arguments: Namespace) -> Status:
     say(f"{source.name} -> {destination.name}: {changed} of {counted(compared, 'case')} change.")
     for group in groups:
         _say_group(group, results, source.name, every=bool(corpus.files))
-    left_out = [r for r in results.results if r.target == source.name and r.outcome is None]
-    left_out = left_out if corpus.files else []  # Of the shipped cases, a target takes what it can.
-    for result in left_out:
-        say(f"\nNot compared: {result.case}, which {source.name} cannot make, as {result.detail}.")
     _say_adaptations(results, source.name, destination.name)
     if any(isinstance(case, Case) and case.output_type is None for case in cases):
         _say_default_types(source, destination)
     _say_workarounds(groups, destination)
-    if (worst := status(results)) and not groups:  # Both sides may go wrong in the same way.
-        say()
-        group_failures(results, cases, targets)
-        summary.say_failures(results)
+    made = Counter(result.case for result in results.results if result.outcome)
+    is_untried = max(made.values()) < len(targets)
+    if is_untried and not groups:
+        say(f"\nNothing was compared, as {destination.name} can make none of these calls.")
     too_large = any(target.no_memory for target in results.targets.values())
-    return Status.UNEXPECTED if groups or left_out or too_large else worst
+    worst = _say_problems(results, cases, targets, failures=not groups)
+    return worst or (Status.UNEXPECTED if groups or is_untried or too_large else Status.OK)
+
+
+def _say_problems(
+    results: Results, cases: list[AnyCase], targets: list[ChosenTarget], *, failures: bool = True
+) -> Status:
+    """Both sides may go wrong in the same way, which is no change."""
+    if status(results):
+        say()
+        if failures:
+            group_failures(results, cases, targets)
+            summary.say_failures(results)
+    summary.say_own_cases(results)
+    return status(results)
 
 
 def _say_group(group: list[Change], results: Results, source: str, *, every: bool) -> None:

@@ -42,6 +42,7 @@ def main(arguments: Namespace) -> Status:
         )
     summary.say_target_faults(results)
     summary.say_no_memory(results)
+    summary.say_why_it_fails(results)
     if not arguments.target:
         terminal.say_not_installed(results.not_installed)
     return status(results)
@@ -57,7 +58,7 @@ def _case_from_flags(arguments: Namespace) -> Case:
             documents = parse_documents(text, Path(f"--{key.replace('_', '-')}"))
             fields[key] = documents[0].data if documents else None
     try:
-        return Case.model_validate(fields)
+        return Case.model_validate(fields).as_own()
     except ValidationError as invalid:
         location, cause = explain(invalid)
         flag = f"--{location[0]}: ".replace("_", "-") if location else ""
@@ -72,8 +73,8 @@ def _say_group(group: OutcomeGroup, results: Results) -> None:
     for result in group.results:
         if result.outcome and result.outcome.kind != "value":
             lines.append(f"{result.target}: {result.outcome.headline}")
-        if result.label == "known":
-            title = results.deviations[str(result.deviation)].title
+        if result.deviation:
+            title = results.deviations[result.deviation].title
             lines.append(f"{result.target} breaks its contract here, in a known way: {title}")
         elif result.unexpected:
             lines.append(f"{result.target} breaks its contract here: {result.detail}")

@@ -35,11 +35,16 @@ def main(arguments: Namespace) -> Status:
     summary.say_target_faults(results)
     if run.record.start_error:
         return status(results)
-    if not run.results or not (run.results[0].outcome or run.results[0].declined):
+    if not run.results or not run.results[0].outcome:
         reason = run.record.no_memory.get(case.id) or run.results[0].detail
         raise InputError(f"{target.name} cannot make the call of {case.id}: {reason}")
 
     [result], prepared = run.results, target.prepare(case)
+    if result.symptom == "unmet-expect":
+        raise InputError(
+            f"{case.id}: {target.name} keeps its contract here, so there is no fault to reproduce. "
+            f"It differs only from the case: {result.detail}"
+        )
     seconds = arguments.timeout if result.verdict == "timeout" else PATIENCE_SECONDS
     source = script(prepared, target, run.failed_during.get(case.id), seconds)
     path, draft = arguments.out / "repro.py", arguments.out / "issue.md"
@@ -48,7 +53,7 @@ def main(arguments: Namespace) -> Status:
         exit_status, printed = _try(path, target)
         write_text(draft, issue(results, prepared, source, printed))
 
-    failed = result.verdict in FAILURES or result.declined
+    failed = result.verdict in FAILURES
     say(f"{result.label.upper()}  {target.name}  {case.id}", "bold")
     say(indented(result.detail or _PASSES))
     say(f"\nScript: {path}\nIssue:  {draft}\nNothing was sent anywhere.")

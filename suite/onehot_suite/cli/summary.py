@@ -7,14 +7,22 @@ from pathlib import Path
 
 from onehot_suite.cli.terminal import indented, say, say_not_installed, table
 from onehot_suite.report.causes import counts_by_kind
-from onehot_suite.report.explaining import explain_result, rerun_command
+from onehot_suite.report.explaining import explain_result, how_to_accept, rerun_command
+from onehot_suite.report.gaps import unused_expects
 from onehot_suite.report.timeline import Group
 from onehot_suite.runner.targets import ChosenTarget
+from onehot_suite.stored.problems import headline, problems
 from onehot_suite.stored.results import Result, Results
 from onehot_suite.stored.timings import Timings
-from onehot_suite.text import counted
+from onehot_suite.text import counted, first_and_more
 
 _GROUPS_SHOWN = 6
+_OWN_PROBLEMS = ("not tried", "corrupting")
+_OWN_NOTES = {
+    "known": ", which you accept",
+    "unsupported": "",
+    "undefined": ". Give the case an expect to have the answer checked.",
+}
 _COLUMNS = ("pass", "known", "fail", "crash", "timeout", "unsupported", "undefined")
 
 
@@ -33,40 +41,32 @@ def say_failures(results: Results) -> None:
             say(f"... and {count} more in {counted(len(rest), 'group')}, in the report.")
         if groups:
             say()
+    if advice := how_to_accept(results.results):
+        say(advice + "\n")
 
 
-def say_declined(results: Results) -> None:
-    for name, target in results.targets.items():
-        if count := sum(result.declined for result in results.results if result.target == name):
-            say(f"DECLINED  {name}  {counted(count, 'call')} that its contract covers", "yellow")
-            advice = (
-                "--strict fails this. If it is meant, give a contract with a narrower signature."
+def say_own_cases(results: Results) -> None:
+    """What the user must know of their own cases, besides the failures."""
+    found = {(p.target, p.case): p for p in problems(results) if p.kind in _OWN_PROBLEMS}
+    notes: dict[tuple[str, str, str], list[str]] = defaultdict(list)
+    for result in results.results:
+        if problem := found.get((result.target, result.case)):
+            notes[problem.kind, result.target, problem.text].append(result.case)
+        elif results.cases[result.case].own and result.label in _OWN_NOTES:
+            reason = result.deviation if result.known else result.detail
+            notes[result.label, result.target, f"{reason}{_OWN_NOTES[result.label]}"].append(
+                result.case
             )
-            say(indented("\n".join([*target.declined, advice])) + "\n")
+    for (kind, target, text), cases in notes.items():
+        style = "bold red" if kind in _OWN_PROBLEMS else "yellow"
+        say(f"{kind.upper()}  {target}  your case {first_and_more(cases)}: {text}", style)
+    for line in unused_expects(results):
+        say(line, "yellow")
 
 
-def say_known_on_own_cases(results: Results) -> None:
-    """That a fault is on record does not make it harmless to the user whose case it hits."""
-    hits: dict[tuple[str, str], list[Result]] = defaultdict(list)
-    for result in results.results:
-        if result.label == "known" and results.cases[result.case].file:
-            hits[result.target, str(result.deviation)].append(result)
-    for (target, deviation), its in hits.items():
-        others = f" and {len(its) - 1} more" if its[1:] else ""
-        say(f"KNOWN  {target}  a known fault hits your case {its[0].case}{others}", "bold yellow")
-        say(indented(f"{results.deviations[deviation].title} ({deviation})\n{its[0].detail}"))
-    if hits:
-        say("Known faults do not fail a run. Add --no-deviations to make them.\n")
-
-
-def say_own_cases_not_judged(results: Results) -> None:
-    left: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for result in results.results:
-        if result.verdict == "unsupported" and results.cases[result.case].file:
-            left[result.target, result.detail].append(result.case)
-    for (target, reason), cases in left.items():
-        others = f" and {len(cases) - 1} more" if cases[1:] else ""
-        say(f"UNSUPPORTED  {target}  your case {cases[0]}{others}: {reason}", "yellow")
+def say_why_it_fails(results: Results) -> None:
+    if sentence := headline(problems(results)):
+        say(sentence, "bold red")
 
 
 def say_no_memory(results: Results) -> None:
@@ -147,3 +147,4 @@ def say_tally(results: Results) -> None:
     say_no_memory(results)
     if known := counts_by_kind(results):
         say(f"The known failures come from {known}.")
+    say_why_it_fails(results)

@@ -21,7 +21,7 @@ def try_alone(
             :_MAX_GROUPS
         ]:
             first = cells[target.name, group.cases[0]]
-            if first.verdict != "timeout" and not first.flaky and len(cases) > 1:
+            if first.outcome and first.verdict != "timeout" and not first.flaky and len(cases) > 1:
                 run = TargetRun(target, [by_id[first.case]], options)
                 run.execute()
                 group.passes_alone = any(not result.unexpected for result in run.results)

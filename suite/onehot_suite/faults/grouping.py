@@ -24,6 +24,7 @@ from onehot_suite.text import counted
 _MAX_FEATURES = 3
 _BEAM = 8
 _MAX_DECLINED_LINES = 3
+_DECLINED = "declined"
 _COST_OF_A_FEATURE = 0.93
 _EXPLAINED = 0.7
 """The share of a group that earlier rules must cover, for it to be merged into theirs."""
@@ -64,16 +65,31 @@ def group_failures(
     by_id = {case.id: case for case in cases}
     for target in targets:
         its = [result for result in results.results if result.target == target.name]
-        if not any(result.unexpected or result.declined for result in its):
+        if not any(result.unexpected for result in its):
             continue
-        judged = (r for r in its if r.unexpected or r.declined or r.verdict == "pass")
+        judged = (r for r in its if r.unexpected or r.verdict == "pass")
         examples = [_example(result, target.prepare(by_id[result.case])) for result in judged]
         passes = [example for example in examples if example.result.verdict == "pass"]
-        groups = _merge(_cover_each_symptom([e for e in examples if e.result.unexpected], passes))
+        by_cause: dict[str, list[Example]] = defaultdict(list)
+        for example in examples:
+            if example.result.unexpected:
+                by_cause[_plain_cause(example.result)].append(example)
+        if declined := by_cause.pop(_DECLINED, None):
+            taken = [example for example in examples if not example.result.declined]
+            results.targets[target.name].declined = list(_describe_declined(declined, taken))
+            by_cause = {_DECLINED: declined, **by_cause}
+        groups = _merge(_cover_each_symptom(by_cause.pop("", []), passes))
+        groups[:0] = [Group((), its, its[0].symptom) for its in by_cause.values()]
         results.groups += [_record(target.name, group, groups) for group in groups]
-        declined = [example for example in examples if example.result.declined]
-        taken = [example for example in examples if not example.result.declined]
-        results.targets[target.name].declined = list(_describe_declined(declined, taken))
+
+
+def _plain_cause(result: Result) -> str:
+    """What a failure is put down to, where that needs no guess."""
+    if result.declined:
+        return _DECLINED
+    if result.symptom == "bad-expect":
+        return f"case {result.case}"
+    return f"deviation {result.deviation}" if result.deviation else ""
 
 
 def _example(result: Result, prepared: PreparedCase) -> Example:

@@ -1,9 +1,10 @@
 """A case, adapted to one contract and ready to be run and judged."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 from onehot_suite.judge import oracle
 from onehot_suite.judge.adapting import PAST_MAX_RANK, Adapted, adapt, as_written, later_calls
@@ -30,10 +31,20 @@ from onehot_suite.judge.extra_calls import (
     takes_plain_values,
 )
 from onehot_suite.judge.outcomes import describe, value_outcome
-from onehot_suite.judge.verdicts import Judgement, judge, judge_declined, judge_misuse, unjudged
-from onehot_suite.schema.case import Case
+from onehot_suite.judge.verdicts import (
+    Attempt,
+    Judgement,
+    judge,
+    judge_by_expect,
+    judge_declined,
+    judge_misuse,
+    unjudged,
+)
+from onehot_suite.judge.written_expect import check_output
+from onehot_suite.schema.case import Case, Own
 from onehot_suite.schema.contract import Contract
 from onehot_suite.schema.numbers import to_json
+from onehot_suite.schema.record import FieldError
 from onehot_suite.stored.results import Expected, Outcome
 from onehot_targets.call import Call, name_of
 
@@ -48,6 +59,11 @@ class PreparedCase:
     checks: Checks
     later: tuple[Call, ...] = field(default=(), kw_only=True)
     """The further calls of a series."""
+    own: Own | None = field(default=None, kw_only=True)
+    expect: Any = field(default=None, kw_only=True)
+    """The case's `expect`, if it binds this target."""
+    expect_under: str = field(default="", kw_only=True)
+    """The contract of an `expect` that does not, as the target is judged by another."""
 
     @classmethod
     def of(cls, case: Case, contract: Contract, checks: Checks = NO_CHECKS) -> Self:
@@ -115,15 +131,20 @@ class PreparedCase:
                 mismatch = check_later(caller, self.later, self.contract)
             if thorough and self.checks.placing and not mismatch:
                 mismatch = check_placed(caller, call, sent, size)
-            return value_outcome(self.adapted.restore(output), self._as_written.call), mismatch
+            restored = self.adapted.restore(output)
+            mismatch = mismatch or self._unmet_expect(expected, check_output, restored)
+            return value_outcome(restored, self._as_written.call), mismatch
 
         def control() -> None:
             valid = oracle.without_faults(call, self.contract)
             with during(ExtraCall("control", valid)):
                 caller.one_hot(valid, layout, size)
 
-        judgement = judge(expected, self.adapted.outside, attempt, control)
-        if judgement.verdict == "pass" and sent.kind == "error" and self.checks.repeating:
+        judgement = self._verdict(expected, attempt, control)
+        if self.later and judgement.verdict in ("pass", "undefined") and judgement.outcome:
+            judgement = replace(judgement, cut_short=judgement.outcome.kind == "error")
+        is_refused = sent.kind == "error" and not self.adapted.outside
+        if judgement.verdict == "pass" and is_refused and self.checks.repeating:
             valid = oracle.without_faults(call, self.contract)
             if wrong := check_refusal_of_refilled(caller, call, valid, layout, size):
                 outcome = Outcome(kind="value")
@@ -132,6 +153,27 @@ class PreparedCase:
         if judgement.verdict == "fail" and expected.kind == "value" and small:
             expected.values = to_json(self._as_written.output())
         return judgement
+
+    def _verdict(
+        self, expected: Expected, attempt: Attempt, control: Callable[[], object]
+    ) -> Judgement:
+        arguments = expected, self.adapted.outside, attempt, control
+        if self.expect is None:
+            return judge(*arguments)
+        return judge_by_expect(*arguments, wants_error=self.expect == "error")
+
+    def _unmet_expect(
+        self, expected: Expected, check: Callable[[Any, Any, str], None], output: object
+    ) -> Mismatch | None:
+        if self.expect is None or expected.kind == "error":  # Then any value breaks the contract.
+            return None
+        if self.expect == "error":
+            return Mismatch("unmet-expect", "expect gives an error, but this target gave a value")
+        try:
+            check(self.expect, output, "on this target")
+        except FieldError as error:
+            return Mismatch("unmet-expect", str(error))
+        return None
 
     def _judge_declined(self, caller: Caller, expected: Expected, declined: Declined) -> Judgement:
         if self.checks.declining and declined.during and declined.during.purpose != "control":

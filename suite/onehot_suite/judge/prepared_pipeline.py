@@ -11,7 +11,8 @@ from onehot_suite.judge.comparison import Mismatch, find_mismatch
 from onehot_suite.judge.extra_calls import NO_CHECKS, Checks, output_bytes
 from onehot_suite.judge.outcomes import elements_outcome
 from onehot_suite.judge.prepared_case import PreparedCase
-from onehot_suite.judge.verdicts import Judgement, judge
+from onehot_suite.judge.verdicts import Judgement
+from onehot_suite.judge.written_expect import check_elements
 from onehot_suite.schema.contract import Contract, Signature
 from onehot_suite.schema.pipeline_case import PipelineCase
 from onehot_suite.stored.results import Expected, Outcome
@@ -93,7 +94,10 @@ class PreparedPipeline(PreparedCase):
             elements = [self.adapted.restore(element) for element in flow.elements]
             outcome = elements_outcome(elements, self.adapted.written)
             outcome.graph = None if flow.graph is None else list(flow.graph)
-            return outcome, self._mismatch(flow)
+            mismatch = self._mismatch(flow)
+            if self.pipeline.smoothing and not mismatch:  # No one writes a float64's last bit.
+                elements = [element.astype(np.float32) for element in elements]
+            return outcome, mismatch or self._unmet_expect(expected, check_elements, elements)
 
         def control() -> None:
             call = oracle.without_faults(self.pipeline.call, self.contract)
@@ -101,7 +105,7 @@ class PreparedPipeline(PreparedCase):
             with during(ExtraCall("control", call)):
                 run(replace(self.pipeline, call=call, source=source))
 
-        return judge(expected, self.adapted.outside, attempt, control)
+        return self._verdict(expected, attempt, control)
 
     def _arriving_calls(self) -> list[Call]:
         arriving = pipeline_oracle.arriving_labels(self.pipeline) if self.pipeline.encodes else []

@@ -1,12 +1,12 @@
 """The table of verdicts: what the contract asks for, against what the target did."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from onehot_suite.judge.caller import Declined, ExtraCall, Misused, Raised, SuiteFault
 from onehot_suite.judge.comparison import Mismatch
 from onehot_suite.judge.outcomes import error_outcome, shareable
-from onehot_suite.stored.results import Expected, Outcome, Symptom, Verdict
+from onehot_suite.stored.results import FAILURES, Expected, Outcome, Symptom, Verdict
 
 ACCIDENTS = (
     *("NameError", "AttributeError", "ImportError", "SyntaxError"),
@@ -29,6 +29,8 @@ class Judgement:
     """Other symptoms of the same output. The failure is known only if all of them are."""
     declined: bool = False
     flaky: bool = False
+    cut_short: bool = False
+    """The first call of a series was refused, so the later ones were not made."""
     no_memory: bool = False
     """The call was not made, so this is no result."""
 
@@ -49,12 +51,39 @@ def judge(
     return _returned(expected, outcome, mismatch)
 
 
+def judge_by_expect(
+    expected: Expected,
+    outside: str | None,
+    attempt: Attempt,
+    control: Callable[[], object],
+    *,
+    wants_error: bool,
+) -> Judgement:
+    """For a case whose `expect` holds beside the contract. `attempt` checks a value by both."""
+    if wants_error and (outside or expected.kind == "undefined"):
+        # Outside the contract, the control call would be refused too.
+        control = (lambda: None) if outside else control
+        expected, outside = Expected(kind="error", reason="the case expects one"), None
+    judgement = judge(expected, outside, attempt, control)
+    outcome = judgement.outcome
+    if outcome is None or judgement.verdict in FAILURES:
+        return judgement
+    if outcome.kind == "error" and not wants_error:
+        detail = f"expect gives a value, but this target raised {outcome.headline}"
+        return Judgement("fail", outcome, "unmet-expect", detail)
+    return Judgement("pass", outcome)
+
+
 def judge_declined(declined: Declined, *, covered: bool, for_its_values: bool) -> Judgement:
-    if not for_its_values:
-        return Judgement("unsupported", None, detail=str(declined), declined=covered)
-    detail = f"declined for the value of an index, of on or of off: {declined}"
+    if not (covered or for_its_values):
+        return Judgement("unsupported", None, detail=str(declined))
     outcome = Outcome(kind="error", type="Unsupported", message=shareable(str(declined)))
-    return Judgement("fail", outcome, "declined", detail, during=declined.during)
+    failure = Judgement("fail", outcome, "declined", during=declined.during)
+    if for_its_values:
+        detail = f"declined for the value of an index, of on or of off: {declined}"
+        return replace(failure, detail=detail)
+    detail = f"declined a type or shape that its contract covers: {declined}"
+    return replace(failure, detail=detail, declined=True)
 
 
 def judge_misuse(misuse: Misused) -> Judgement:

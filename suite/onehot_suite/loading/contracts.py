@@ -9,16 +9,10 @@ from pydantic import ValidationError
 
 from onehot_suite.errors import InputError, unknown
 from onehot_suite.loading.yaml_file import explain, read_documents
-from onehot_suite.schema.contract import Contract, FloatRule, NegativeRule, OperatorRules
+from onehot_suite.schema.contract import Contract, FloatRule, OperatorRules
 from onehot_suite.schema.site import CaseSite
 
 SUFFIXES = (".yaml", ".yml")
-_CORRECTED_RULES: dict[str, dict[str, Any]] = {
-    "bolt": {"float_indices": FloatRule(rule="cast", basis="ONNX.")},
-    "keras-categorical": {"column": None},
-    "mindspore-dataset": {"past_max_rank": None},
-    "openvino": {"negative": NegativeRule(rule="off", basis="A note in OneHot-16.")},
-}
 
 
 def shipped(folder: str) -> Path:
@@ -76,11 +70,3 @@ def rules_at(site: CaseSite | None, contract: Contract) -> Contract:
     # A comparison casts nothing, whatever the one-hot would do with a fraction.
     floats = {"float_indices": FloatRule(rule="undefined")} if site.pattern == "Equal" else {}
     return contract.model_copy(update=changes | floats)
-
-
-def as_first_released(contract: Contract) -> Contract | None:
-    """The contract without the corrections that came later, if it has any."""
-    for name in (contract.name, contract.extends):
-        if rules := _CORRECTED_RULES.get(name):
-            return contract.model_copy(update=rules)
-    return None

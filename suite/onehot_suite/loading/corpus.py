@@ -1,5 +1,6 @@
 """Loads case files, and folders of them."""
 
+import filecmp
 import json
 import shlex
 from collections.abc import Iterator, Sequence
@@ -26,6 +27,7 @@ from onehot_suite.schema.workload import Workload
 
 AnyCase = Case | PipelineCase
 R = TypeVar("R", Deviation, Cause)
+_SOURCES = "suite/onehot_suite"
 
 
 @dataclass
@@ -35,7 +37,7 @@ class Corpus:
     deviations: list[Deviation] = field(default_factory=list)
     causes: list[Cause] = field(default_factory=list)
     files: dict[str, Path] = field(default_factory=dict)
-    """Where each of a user's own cases comes from."""
+    """Where each case comes from, if its file was named."""
     deviation_files: set[Path] = field(default_factory=set)
     passed_over: list[Path] = field(default_factory=list)
     """The JSON files in the folders that are no case files."""
@@ -49,8 +51,8 @@ class Corpus:
         ]
 
 
-def load(paths: Sequence[Path]) -> Corpus:
-    reader = _Reader()
+def load(paths: Sequence[Path], *, by_user: bool = True) -> Corpus:
+    reader = _Reader(by_user=by_user)
     found = (file for given in paths for file in _files(given, reader.corpus.passed_over))
     for path in {file.resolve(): file for file in found}.values():
         documents = read_documents(path)
@@ -64,9 +66,8 @@ def load(paths: Sequence[Path]) -> Corpus:
 def load_cases(paths: Sequence[Path]) -> Corpus:
     """The given cases, with the shipped deviations. Deviations alone go with the shipped cases."""
     corpus = load(paths)
-    if not paths or (corpus.deviations and not corpus.cases):
+    if not paths or (corpus.deviations and not (corpus.files or corpus.empty_files)):
         corpus.cases = list(_shipped("one_hot", "pipelines").cases)
-        corpus.files.clear()
     return with_shipped_deviations(corpus)
 
 
@@ -86,7 +87,17 @@ def with_shipped_deviations(corpus: Corpus) -> Corpus:
 
 @cache
 def _shipped(*folders: str) -> Corpus:
-    return load([shipped(folder) for folder in folders])
+    return load([shipped(folder) for folder in folders], by_user=False)
+
+
+def _is_shipped(file: Path) -> bool:
+    """In the package, or unchanged in a checkout. A copy anywhere else is the user's."""
+    file = file.resolve()
+    packaged = shipped("one_hot").parent / file.parent.name / file.name
+    if not packaged.is_file():
+        return False
+    in_checkout = file.parent.parent.name == "cases" and (file.parents[2] / _SOURCES).is_dir()
+    return file == packaged.resolve() or (in_checkout and filecmp.cmp(file, packaged, False))
 
 
 def _merged(own: list[R], shipped: list[R]) -> list[R]:
@@ -127,15 +138,18 @@ def _is_other_json(file: Path) -> bool:
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, *, by_user: bool) -> None:
         self.corpus = Corpus()
+        self._by_user = self._is_own = by_user
         self._places: dict[tuple[object, str], tuple[YamlDocument, Location]] = {}
 
     def read(self, document: YamlDocument) -> None:
         if not isinstance(document.data, dict):
             raise document.error([], 'expected a mapping, with a list of cases under "cases:"')
-        if "name" in document.data and document.data.keys() & {"extends", "signature"}:
+        keys = document.data.keys()
+        if "name" in keys and keys & {"extends", "signature"} and not keys & SECTIONS.keys():
             return  # A contract, kept beside the cases.
+        self._is_own = self._by_user and not _is_shipped(document.path)
         for section, entries in document.data.items():
             if section not in SECTIONS:
                 raise document.error([section], unknown("key", section, SECTIONS))
@@ -146,6 +160,9 @@ class _Reader:
 
     def _read_entry(self, document: YamlDocument, section: str, number: int, entry: Any) -> None:
         fields, place = entry, (section, number)
+        if section == "deviations" and isinstance(entry, str):
+            self._accept(entry, document, place)
+            return
         try:
             for fields in expand(entry, room=limits.CASES - len(self._places)):
                 context = {"folder": document.path.parent}
@@ -160,6 +177,14 @@ class _Reader:
             name = f'"{fields["id"]}"' if named else f"number {number + 1}"
             raise document.error((*place, *location), f"{section[:-1]} {name}: {cause}") from None
 
+    def _accept(self, name: str, document: YamlDocument, place: Location) -> None:
+        """The id of a shipped deviation stands for the whole of it."""
+        known = {deviation.id: deviation for deviation in _shipped("deviations").deviations}
+        if name not in known:
+            raise document.error(place, unknown("shipped deviation", name, known))
+        self.corpus.deviations = _merged(self.corpus.deviations, [known[name].as_accepted()])
+        self.corpus.deviation_files.add(document.path)
+
     def _add(self, record: Any, document: YamlDocument, place: Location) -> None:
         key = (isinstance(record, Deviation | Cause) and type(record), record.id)
         if key in self._places:
@@ -169,15 +194,15 @@ class _Reader:
             )
         self._places[key] = document, place
         if isinstance(record, Deviation | Cause):
-            kept: list[Any] = (
-                self.corpus.causes if isinstance(record, Cause) else self.corpus.deviations
-            )
-            kept.append(record)
             self.corpus.deviation_files.add(document.path)
-            return
-        self.corpus.files[record.id] = document.path
-        if isinstance(record, Workload):
-            self.corpus.workloads.append(record)
         else:
-            check_expect(record, document.path.parent)
-            self.corpus.cases.append(record)
+            self.corpus.files[record.id] = document.path
+        if isinstance(record, Cause):
+            self.corpus.causes.append(record)
+        elif isinstance(record, Deviation):
+            self.corpus.deviations.append(record.as_accepted() if self._by_user else record)
+        elif isinstance(record, Workload):
+            self.corpus.workloads.append(record.as_own() if self._is_own else record)
+        else:
+            own = check_expect(record, document.path.parent, is_own=self._is_own)
+            self.corpus.cases.append(record.as_own(own) if self._is_own else record)

@@ -1,6 +1,7 @@
 """A result in a few lines of text, and the command that reruns it."""
 
 import shlex
+from collections.abc import Iterable
 
 from onehot_suite.stored.results import CaseRecord, FailureGroup, Result, Results
 
@@ -12,8 +13,14 @@ RERUN_FOLDER = "onehot-results/rerun"
 def explain_result(result: Result, results: Results, group: FailureGroup | None = None) -> str:
     """Enough to act on a failure without opening anything else."""
     adapted = f" (adapted: {', '.join(result.adapted)})" if result.adapted else ""
-    lines = [result.failed_call or results.cases[result.case].call + adapted, result.detail]
+    lines = [
+        result.failed_call or results.cases[result.case].call + adapted,
+        what_is_wrong(result, results),
+    ]
     lines += [f"| {line}" for line in result.chatter.splitlines()[-_PRINTED_LINES:]]
+    if result.declined:
+        lines += [f"declined: {calls}" for calls in results.targets[result.target].declined]
+        lines.append("If that is meant, judge it by a contract with a narrower signature.")
     if group and group.shared:
         lines.append(f"in common: {group.shared}")
     if group and group.passes_alone:
@@ -22,6 +29,22 @@ def explain_result(result: Result, results: Results, group: FailureGroup | None 
         )
         return "\n".join([*lines, alone])
     return "\n".join([*lines, f"rerun: {rerun_command(result, results)}"])
+
+
+def what_is_wrong(result: Result, results: Results) -> str:
+    """With the known fault behind it, if that explains it and does not excuse it."""
+    deviation = None if result.known else results.deviations.get(str(result.deviation))
+    if deviation is None:
+        return result.detail
+    fault = f"a known fault hits your case: {deviation.title} ({result.deviation})"
+    return f"{result.detail}\n{fault}".strip()
+
+
+def how_to_accept(its: Iterable[Result]) -> str:
+    """Empty unless a shipped deviation explains one of these, on a user's own case."""
+    names = dict.fromkeys(r.deviation for r in its if r.deviation and not r.known)
+    advice = "To accept a known fault on your own cases, name it in a file that you pass:"
+    return "\n".join([advice, "deviations:", *(f"  - {name}" for name in names)]) if names else ""
 
 
 def rerun_command(result: Result, results: Results) -> str:

@@ -3,9 +3,10 @@
 from collections import defaultdict
 
 from onehot_suite.report.reading import Runs
+from onehot_suite.stored.problems import problems
 from onehot_suite.stored.results import Results
 from onehot_suite.stored.timings import Timings
-from onehot_suite.text import counted, in_words
+from onehot_suite.text import counted, first_and_more, in_words
 
 
 def not_run(runs: Runs) -> list[str]:
@@ -26,6 +27,14 @@ def not_run(runs: Runs) -> list[str]:
                 )
             if target.never_sent:
                 lines.append(f"{name} was not tested with: {'; '.join(target.never_sent)}.")
+    for problem in problems(results):
+        if problem.kind in ("not tried", "corrupting") and (
+            problem.case not in results.targets[problem.target].no_memory
+        ):
+            lines.append(
+                f"Your case {problem.case} is not shown to work on {problem.target}: {problem.text}"
+            )
+    lines += unused_expects(results)
     stale = {(r.target, name) for r in results.results for name in r.stale}
     lines += [f"{target}: the deviation {name} is stale." for target, name in sorted(stale)]
 
@@ -41,6 +50,22 @@ def not_run(runs: Runs) -> list[str]:
     if any(file.targets for file in files) and not any(map(_used_a_gpu, files)):
         lines.append("Nothing ran on a GPU.")
     return list(dict.fromkeys(lines))
+
+
+def unused_expects(results: Results) -> list[str]:
+    """Where an `expect` of the user's did not apply."""
+    targets: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for result in results.results:
+        if result.expect_under:
+            targets[result.case, result.expect_under].append(result.target)
+    cases: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for (case, contract), its in targets.items():
+        cases[contract, in_words(its, "or")].append(case)
+    return [
+        f"The expect of {first_and_more(its)} did not apply to {names}, as it binds only the "
+        f"targets that are judged by the contract {contract}."
+        for (contract, names), its in cases.items()
+    ]
 
 
 def not_timed(timings: Timings, results: Results) -> list[str]:

@@ -9,7 +9,7 @@ WORDS = {
     "failure": "A verdict that a target broke its promise. The report's faults are the failures.",
     "deviation": (
         "A failure that is on record, with the calls and versions that show it. It is marked as "
-        "known, and does not fail a run."
+        "known, and does not fail a run. On a case of your own, you must accept it first."
     ),
     "cause": (
         "The one reason behind one or more deviations. It is a bug, a limit that the framework "
@@ -33,7 +33,7 @@ WORDS = {
 VERDICTS = {
     "pass": ("✓", "The target did what its contract promises."),
     "known": ("!", "The target broke a promise, in a way that is on record."),
-    "fail": ("✗", "The target gave a wrong answer, or raised an error where it should not."),
+    "fail": ("✗", "The target gave a wrong answer, or raised or declined where it should not."),
     "crash": ("C", "The target's process died."),
     "timeout": ("T", "The target gave no answer in time."),
     "unsupported": ("\N{EN DASH}", "The target does not offer this type or feature."),

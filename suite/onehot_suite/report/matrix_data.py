@@ -5,7 +5,7 @@ import shlex
 from typing import Any
 
 from onehot_suite.report.causes import shown_causes
-from onehot_suite.report.explaining import rerun_words
+from onehot_suite.report.explaining import rerun_words, what_is_wrong
 from onehot_suite.report.glossary import VERDICTS
 from onehot_suite.report.outcome_groups import by_case, case_record, group_by_outcome
 from onehot_suite.stored.results import Expected, Outcome, Result, Results
@@ -76,7 +76,7 @@ def _row(name: str, its: list[Result], results: Results, texts: dict[str, int]) 
             answers.get(result.target, "")[:_MAX_CHARACTERS],
             _expected(result.expected, result),
             _actual(result.outcome),
-            f"{result.detail[:_MAX_CHARACTERS]}\n{result.failed_call}".strip(),
+            f"{what_is_wrong(result, results)[:_MAX_CHARACTERS]}\n{result.failed_call}".strip(),
             " ".join(_ADAPTATIONS.get(step, step) for step in result.adapted),
             (result.deviation or "") * (result.label == "known"),
         )
@@ -91,6 +91,8 @@ def _expected(expected: Expected | None, result: Result) -> str:
     if expected is None:
         return "This was not recorded."
     reason = f", as {expected.reason}" if expected.reason else ""
+    if result.symptom == "unmet-expect":
+        return "The target keeps its contract here. The case's own expect asks for more."
     if expected.kind == "error":
         return f"An error{reason}."
     if expected.kind == "undefined":

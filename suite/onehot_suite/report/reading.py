@@ -9,6 +9,7 @@ from typing import Any
 from onehot_suite.machine import HARDWARE
 from onehot_suite.stored.files import read_json
 from onehot_suite.stored.history import History
+from onehot_suite.stored.migration import migrate
 from onehot_suite.stored.results import FailureGroup, Results, TargetRecord
 from onehot_suite.stored.timings import Timings
 
@@ -17,7 +18,9 @@ def read(path: Path) -> Results | Timings | History:
     data = read_json(path)
     if "changes" in data:
         return History.parse(data, path)
-    return (Timings if "timings" in data else Results).parse(data, path)
+    file = Timings.parse(data, path) if "timings" in data else Results.parse(data, path)
+    migrate(file)
+    return file
 
 
 def machine(environment: dict[str, Any]) -> str:
@@ -58,7 +61,9 @@ class Runs:
     def _merge(self, file: Results) -> None:
         merged = self.results
         case_names = {name: self._case_name(name, file) for name in file.cases}
-        merged.cases |= {case_names[name]: case for name, case in file.cases.items()}
+        for name, case in file.cases.items():
+            if not merged.cases.setdefault(case_names[name], case).own:
+                merged.cases[case_names[name]] = case
         merged.deviations |= file.deviations
         merged.causes |= file.causes
         merged.complete &= file.complete
@@ -80,7 +85,12 @@ class Runs:
             self.environments[column] = file.environment
             earlier = merged.targets.get(column)
             merged.targets[column] = record.model_copy(deep=True)
+            merged.targets[column].no_memory = {
+                case_names.get(case, case): why for case, why in record.no_memory.items()
+            }
             if earlier:
+                merged.targets[column].named |= earlier.named
+                merged.targets[column].strict |= earlier.strict
                 merged.targets[column].incidents += earlier.incidents
                 merged.targets[column].declined += earlier.declined
                 merged.targets[column].no_memory |= earlier.no_memory
@@ -117,5 +127,5 @@ def numbered(name: str, number: int) -> str:
 
 
 def _identity(record: TargetRecord, environment: dict[str, Any]) -> str:
-    versions = [record.version, record.versions(environment)]
+    versions = [record.version, record.packages]
     return json.dumps([versions, record.contract, record.device, machine(environment)])

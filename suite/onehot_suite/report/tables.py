@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 import pandas as pd
 
 from onehot_suite.report.changes import changes
+from onehot_suite.report.explaining import what_is_wrong
 from onehot_suite.report.outcome_groups import (
     by_case,
     case_record,
@@ -12,7 +13,7 @@ from onehot_suite.report.outcome_groups import (
     headline_cases,
 )
 from onehot_suite.report.reading import Runs, listed, machine
-from onehot_suite.stored.results import FailureGroup, Result, Results
+from onehot_suite.stored.results import Result, Results
 
 LABELS = ("pass", "known", "fail", "crash", "timeout", "unsupported", "undefined")
 NOT_RUN = "not run"
@@ -34,7 +35,7 @@ def verdicts(runs: Runs) -> pd.DataFrame:
                 adapted[name],
                 target.device,
                 machine(runs.environments[name]),
-                listed(target.versions(runs.environments[name])),
+                listed(target.packages),
                 "; ".join(f"{what}: {choice}" for what, choice in target.chosen.items()),
             )
             for name, target in results.targets.items()
@@ -119,7 +120,13 @@ def modes(results: Results) -> pd.DataFrame:
 
 def failures(results: Results) -> pd.DataFrame:
     rows = [
-        (r.target, r.case, r.verdict, r.failed_call or case_record(results, r.case).call, r.detail)
+        (
+            r.target,
+            r.case,
+            r.verdict,
+            r.failed_call or case_record(results, r.case).call,
+            what_is_wrong(r, results),
+        )
         for r in results.results
         if r.unexpected
     ]
@@ -127,15 +134,13 @@ def failures(results: Results) -> pd.DataFrame:
 
 
 def failure_groups(results: Results) -> pd.DataFrame:
-    """A row for each group. A failure that is in none, as in an older file, has its own."""
+    """A row for each group."""
     cells = {(r.target, r.case): r for r in results.results if r.unexpected}
-    grouped = {(group.target, case) for group in results.groups for case in group.cases}
-    alone = [FailureGroup(target=t, cases=[c]) for t, c in cells if (t, c) not in grouped]
     rows = []
-    for group in (*results.groups, *alone):
+    for group in results.groups:
         if first := cells.get((group.target, group.cases[0])):
             call = first.failed_call or case_record(results, first.case).call
-            example = (first.case, first.verdict, call, first.detail)
+            example = (first.case, first.verdict, call, what_is_wrong(first, results))
             rows.append((group.target, len(group.cases), group.shared, *example))
     columns = ["target", "cases", "in common", "smallest", "verdict", "call", "detail"]
     return pd.DataFrame(rows, columns=columns)

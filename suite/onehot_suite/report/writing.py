@@ -23,6 +23,7 @@ from onehot_suite.report import (
 from onehot_suite.report.matrix_data import matrix_json
 from onehot_suite.report.reading import Runs, listed, machine
 from onehot_suite.stored.files import write_text
+from onehot_suite.stored.problems import headline, problems
 from onehot_suite.stored.scan import Scan
 from onehot_suite.stored.timings import Timings
 from onehot_suite.text import counted, in_words, one_line, printable
@@ -81,6 +82,7 @@ def write_report(runs: Runs, folder: Path) -> Path:
     ]
     context = frames | {
         "results": results,
+        "why_it_fails": headline(problems(results)),
         "failure_groups": tables.failure_groups(results),
         "known": causes.counts_by_kind(results),
         "nouns": causes.NOUNS,

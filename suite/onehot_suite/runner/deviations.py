@@ -70,11 +70,15 @@ class TargetDeviations:
     def result(self, prepared: PreparedCase, judgement: Judgement, printed: str = "") -> Result:
         outcome, failure, extra = judgement.outcome, judgement.verdict in FAILURES, judgement.during
         applying = self.applying_to(prepared, extra) if self._excuse and outcome else []
+        applying.sort(key=lambda deviation: not deviation.accepted)
         matches = [
-            next((d.id for d in applying if d.explains(symptom, outcome)), None)
+            next((d for d in applying if d.explains(symptom, outcome)), None)
             for symptom in (judgement.symptom, *judgement.also)
         ]
-        match = matches[0] if all(matches) else None
+        explaining = [each for each in matches if each] if all(matches) else []
+        # On a user's own case, one that they have not accepted explains and does not excuse.
+        refused = [each for each in explaining if prepared.own and not each.accepted]
+        match = next((each.id for each in (*refused, *explaining)), None)
         claimed = [d for d in applying if d.id in self._claimed and not d.intermittent]
         # A fault of a later call of a series may not show once the first has been refused.
         is_plain = prepared.adapted.sent.site is None and not prepared.later
@@ -89,7 +93,7 @@ class TargetDeviations:
             case=prepared.id,
             target=self._target.name,
             verdict=judgement.verdict,
-            known=match is not None,
+            known=match is not None and not refused,
             adapted=list(prepared.adapted.steps) if outcome else [],
             outcome=outcome,
             expected=judgement.expected,
@@ -102,6 +106,8 @@ class TargetDeviations:
             failed_call=failed_call,
             declined=judgement.declined,
             flaky=judgement.flaky,
+            cut_short=judgement.cut_short,
+            expect_under=prepared.expect_under if outcome else "",
         )
 
 

@@ -11,6 +11,7 @@ from onehot_suite.runner.registry import not_installed
 from onehot_suite.runner.target_run import Options, TargetRun
 from onehot_suite.runner.targets import ChosenTarget
 from onehot_suite.schema.describing import describe_case
+from onehot_suite.stored.problems import problems
 from onehot_suite.stored.results import CauseRecord, DeviationRecord, Results
 from onehot_targets.cores import usable_cores
 
@@ -25,8 +26,18 @@ def run(
     options: Options,
     progress: Progress = lambda name, total: lambda: None,
 ) -> Results:
-    """After Ctrl-C this returns what was finished, marked incomplete."""
     runs = [TargetRun(target, cases, options) for target in targets]
+    return run_each(corpus, cases, runs, options, progress)
+
+
+def run_each(
+    corpus: Corpus,
+    cases: Sequence[AnyCase],
+    runs: Sequence[TargetRun],
+    options: Options,
+    progress: Progress = lambda name, total: lambda: None,
+) -> Results:
+    """After Ctrl-C this returns what was finished, marked incomplete."""
     with ThreadPoolExecutor(len(usable_cores())) as pool:
         try:
             futures = [
@@ -69,17 +80,13 @@ def gather(
     )
 
 
-def status(results: Results, *, strict: bool = False) -> Status:
-    if not results.complete:
+def status(results: Results) -> Status:
+    kinds = {problem.kind for problem in problems(results)}
+    if "interrupted" in kinds:
         return Status.INTERRUPTED
-    if any(target.start_error for target in results.targets.values()):
+    if "not started" in kinds:
         return Status.COULD_NOT_START
-    incidents = any(target.incidents for target in results.targets.values())
-    if incidents or any(
-        r.unexpected or (strict and (r.stale or r.declined)) for r in results.results
-    ):
-        return Status.UNEXPECTED
-    return Status.OK
+    return Status.UNEXPECTED if kinds else Status.OK
 
 
 def not_installed_beside(targets: Sequence[ChosenTarget]) -> dict[str, str]:

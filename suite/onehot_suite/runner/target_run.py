@@ -37,6 +37,8 @@ class Options:
     core_only_if_slow: bool = False
     needs_a_pass: bool = True
     """Whether a target that passes no value case has failed. A mere look at one call need not."""
+    strict: bool = False
+    """Whether a stale deviation fails the run."""
     cancel: threading.Event = field(default_factory=threading.Event)
 
 
@@ -48,7 +50,7 @@ class TargetRun:
         self.target = target
         self.cases = [case for case in cases if not subset or CORE in case.tags]
         self.record = target.record()
-        self.record.not_run = len(cases)
+        self.record.not_run, self.record.strict = len(cases), options.strict
         self.failed_during: dict[str, ExtraCall | None] = {}
         """For each case, the extra call in which it failed, if it was not in its own."""
         self._options = options
@@ -84,7 +86,10 @@ class TargetRun:
         if self._options.cancel.is_set():
             raise Cancelled
         self._note_never_sent(prepared)
-        if reason := prepared.adapted.impossible:
+        if conflict := prepared.own and prepared.own.conflict:
+            judgement = Judgement("fail", None, "bad-expect", conflict, prepared.expected())
+            self._report(prepared, judgement, "")
+        elif reason := prepared.adapted.impossible:
             self._report(
                 prepared, Judgement("unsupported", None, None, reason, prepared.expected()), ""
             )

@@ -40,6 +40,8 @@ class ChosenTarget:
     """What follows the @ in its name."""
     release: str = ""
     """What follows the first == in its name."""
+    named: bool = True
+    """The user asked for it, and not just for all that are installed."""
     loaded: Message = field(default_factory=dict)
     """What its worker said of it. It is empty until one has started."""
 
@@ -64,6 +66,15 @@ class ChosenTarget:
         return self.packages[own[0]].partition("+")[0] if own else UNKNOWN
 
     def prepare(self, case: Case | PipelineCase) -> PreparedCase:
+        prepared = replace(self._adapt(case), own=case.own) if case.own else self._adapt(case)
+        if not case.own or case.expect is None:
+            return prepared
+        under = case.own.contract
+        if under and under.taking(self.contract.signature) != self.contract:
+            return replace(prepared, expect_under=under.name)
+        return replace(prepared, expect=case.expect)
+
+    def _adapt(self, case: Case | PipelineCase) -> PreparedCase:
         entry, is_users = self.entry, self.entry.kind == "user"
         checks = Checks(
             is_users, is_users or entry.eager, is_library(entry.adapter), entry.announces
@@ -99,6 +110,7 @@ class ChosenTarget:
             about=self.entry.about + (f" The model runs on {runtime.name}." if runtime else ""),
             promises=promises(self.contract),
             kind=self.entry.kind,
+            named=self.named,
             plain=f"{plain}=={self.release}" if plain and self.release else plain,
             packages=self.packages,
             chosen={

@@ -1,6 +1,7 @@
 """A case: one call, as it is written."""
 
 import math
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
@@ -9,6 +10,7 @@ from pydantic import Discriminator, Tag, model_validator
 
 from onehot_suite import limits
 from onehot_suite.schema import numbers
+from onehot_suite.schema.contract import Contract
 from onehot_suite.schema.generator import Generator
 from onehot_suite.schema.numbers import DepthType, IndexType, Nested, Number, OutputType
 from onehot_suite.schema.record import Count, FieldError, Integer, Name, Record
@@ -21,6 +23,16 @@ Indices = Annotated[
 ]
 
 
+@dataclass(frozen=True)
+class Own:
+    """What holds for a case that the user wrote."""
+
+    contract: Contract | None = None
+    """Its `expect` binds the targets that are judged by this one, or with none every target."""
+    conflict: str = ""
+    """How its `expect` differs from that contract, if it does."""
+
+
 class Labelled(Record):
     """What cases, pipelines and workloads have in common."""
 
@@ -31,6 +43,17 @@ class Labelled(Record):
     source: str = ""
     """Where it comes from."""
     tags: tuple[Name, ...] = ()
+    _own: Own | None = None
+
+    @property
+    def own(self) -> Own | None:
+        """None for a case that is shipped, or that the suite made."""
+        return self._own
+
+    def as_own(self, own: Own | None = None) -> Self:
+        copy = self.model_copy()
+        copy._own = own or Own()
+        return copy
 
 
 class LaterCall(Record):
@@ -87,10 +110,10 @@ class Case(Labelled):
     """How a runtime of model files computes it, if not by one OneHot node. `scan` writes this."""
     native: bool = False
     """Never adapt this call."""
-    contract: str = "onehot"
-    """Whose rules `expect` is written under."""
+    contract: str = ""
+    """Whose rules `expect` is written under. Without it, your `expect` binds every target."""
     expect: Nested = None
-    """The output, or `error`. It is checked against the oracle when the case is loaded."""
+    """The output, or `error`."""
 
     @cached_property
     def index_type(self) -> np.dtype[Any]:

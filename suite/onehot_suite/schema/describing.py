@@ -21,7 +21,8 @@ def describe_case(case: Case | PipelineCase, file: Path | None) -> CaseRecord:
         source=case.source,
         question=case.question if isinstance(case, Case) else "",
         tags=list(case.tags),
-        file=str(file) if file else None,
+        own=case.own is not None,
+        file=str(file) if file and case.own else None,
         has_negative_index=bool((numbers.widened(case.array()) < 0).any()),
     )
 

@@ -128,6 +128,17 @@ class Deviation(Record):
     """The target cleanly refuses a type that its contract takes."""
     case: str = ""
     """A case that shows it."""
+    _accepted: bool = False
+
+    @property
+    def accepted(self) -> bool:
+        """The user passed it, so it excuses their own cases too."""
+        return self._accepted
+
+    def as_accepted(self) -> Self:
+        copy = self.model_copy()
+        copy._accepted = True
+        return copy
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -6,7 +6,7 @@ from onehot_suite.schema.case import Case
 from onehot_suite.schema.cause import Cause
 from onehot_suite.schema.deviation import Deviation
 from onehot_suite.schema.pipeline_case import PipelineCase
-from onehot_suite.schema.record import Record
+from onehot_suite.schema.record import Name, Record
 from onehot_suite.schema.workload import Workload
 
 SECTIONS: dict[str, type[Record]] = {
@@ -24,7 +24,8 @@ class Document(Record):
     cases: list[Case] = []
     pipelines: list[PipelineCase] = []
     workloads: list[Workload] = []
-    deviations: list[Deviation] = []
+    deviations: list[Deviation | Name] = []
+    """Your own, and the ids of the shipped ones that you accept on your cases."""
     causes: list[Cause] = []
 
 

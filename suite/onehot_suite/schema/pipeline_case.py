@@ -67,8 +67,8 @@ class PipelineCase(Labelled):
     stages: tuple[Stage, ...]
     optimize: bool | None = None
     """Switch tf.data's noop_elimination on or off, and check the graph that results."""
-    contract: str = "onehot"
-    """Whose rules `expect` is written under."""
+    contract: str = ""
+    """Whose rules `expect` is written under. Without it, your `expect` binds every target."""
     expect: Nested = None
     """The elements in order, or `error`."""
 

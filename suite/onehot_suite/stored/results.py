@@ -2,9 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from typing import Any, Literal, Self
-
-from pydantic import model_validator
+from typing import Any, Literal
 
 from onehot_suite.stored.files import Stored, StoredFile
 
@@ -36,6 +34,8 @@ Symptom = Literal[
     "stale-result",
     "malformed-sparse",
     "wrong-announcement",
+    "unmet-expect",
+    "bad-expect",
     "suite-error",
 ]
 CauseKind = Literal["bug", "documented", "disputed"]
@@ -120,12 +120,14 @@ class Result(Stored):
     target: str
     verdict: Verdict
     known: bool
+    """A deviation excuses it."""
     adapted: list[str]
     outcome: Outcome | None
     expected: Expected | None = None
     symptom: Symptom | None = None
     detail: str = ""
     deviation: str | None = None
+    """The one that explains it. A shipped one does not excuse a user's own case."""
     stale: list[str] = []
     """Deviations that apply to this call and did not show."""
     chatter: str = ""
@@ -138,6 +140,10 @@ class Result(Stored):
     """A user's kernel said that it does not support a type or shape that its contract covers."""
     flaky: bool = False
     """The worker died in this call, and the same calls do not kill it every time."""
+    cut_short: bool = False
+    """The first call of a series was refused, so the later ones were not made."""
+    expect_under: str = ""
+    """The contract of a user's `expect` that did not apply, as the target is judged by another."""
 
     @property
     def unexpected(self) -> bool:
@@ -176,6 +182,8 @@ class CaseRecord(Stored):
     source: str = ""
     question: str = ""
     tags: list[str] = []
+    own: bool = False
+    """The user wrote it."""
     file: str | None = None
     """None for a shipped case."""
     has_negative_index: bool = False
@@ -195,6 +203,10 @@ class TargetRecord(Stored):
     about: str = ""
     promises: list[Promise] = []
     kind: str = ""
+    named: bool = False
+    """The user asked for it, and not just for all that are installed."""
+    strict: bool = False
+    """A stale deviation fails the run."""
     plain: str | None = None
     packages: dict[str, str] = {}
     """Every version that bears on its results, Python's among them."""
@@ -216,8 +228,7 @@ class TargetRecord(Stored):
 
     @property
     def ran_on_cpu(self) -> bool:
-        """Older files have an OpenCL device's bare name, and PoCL's starts with pthread."""
-        return self.device.startswith(("cpu", "pthread"))
+        return self.device.startswith("cpu")
 
     @property
     def release(self) -> str:
@@ -225,13 +236,6 @@ class TargetRecord(Stored):
         own = next(iter(self.packages), "")
         is_its = self.packages.get(own, "").partition("+")[0] == self.version
         return f"{own} {self.version}" if is_its else self.version
-
-    def versions(self, environment: dict[str, Any]) -> dict[str, str]:
-        """`environment` is the run's. Its Python and NumPy are those of a target that has none."""
-        shared = {
-            name: str(environment[name]) for name in ("numpy", "python") if name in environment
-        }
-        return self.packages | {k: v for k, v in shared.items() if k not in self.packages}
 
 
 class DeviationRecord(Stored):
@@ -276,13 +280,6 @@ class Results(StoredFile):
     groups: list[FailureGroup] = []
     not_installed: dict[str, str] = {}
     """Each with the command that installs it."""
-
-    @model_validator(mode="after")
-    def _lose_no_result(self) -> Self:
-        for result in self.results:
-            if result.target not in self.targets:
-                self.targets[result.target] = TargetRecord(version="unknown", contract="unknown")
-        return self
 
     def tally(self) -> dict[str, Counter[str]]:
         counts: dict[str, Counter[str]] = {target: Counter() for target in self.targets}

@@ -1,0 +1,89 @@
+"""Decides whether a run is green. The command, the report and pytest all ask here."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from onehot_suite.stored.results import Result, Results
+from onehot_suite.text import counted, in_words
+
+Kind = Literal[
+    "interrupted", "not started", "incident", "failure", "corrupting", "stale", "not tried"
+]
+_COUNTED: dict[Kind, str] = {
+    "not started": "target",
+    "incident": "fault",
+    "failure": "unexpected failure",
+    "corrupting": "call",
+    "stale": "call",
+    "not tried": "call",
+}
+_WHICH: dict[Kind, str] = {
+    "not started": " that could not start",
+    "incident": " outside any one case",
+    "corrupting": " of yours known to corrupt memory",
+    "stale": " with a stale deviation",
+    "not tried": " of yours not tried",
+}
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One reason why a run is not green."""
+
+    kind: Kind
+    text: str
+    target: str = ""
+    case: str = ""
+
+
+def problems(results: Results) -> list[Problem]:
+    """Empty only if what the user asked about was tried, and was right."""
+    found = [] if results.complete else [Problem("interrupted", "the run was interrupted")]
+    own = {name for name, case in results.cases.items() if case.own}
+    tried = {result.case for result in results.results if not _why_not_tried(result)}
+    for name, target in results.targets.items():
+        if target.start_error:
+            found.append(Problem("not started", f"it could not start: {target.start_error}", name))
+        found += [Problem("incident", incident, name) for incident in target.incidents]
+        short = (case for case in target.no_memory if case in own)
+        found += [Problem("not tried", target.no_memory[case], name, case) for case in short]
+    for result in results.results:
+        target = results.targets[result.target]
+        found += _of_result(result, strict=target.strict)
+        # Of all the installed targets, one will do. One that was named must take the case itself.
+        wanted = result.case in own and (target.named or result.case not in tried)
+        if wanted and (reason := _why_not_tried(result)):
+            found.append(Problem("not tried", reason, result.target, result.case))
+    if not found and not any(result.outcome for result in results.results):
+        found += [Problem("incident", "it made no call", name) for name in results.targets]
+    return found
+
+
+def headline(found: list[Problem]) -> str:
+    """A sentence on why a run is not green. Empty if it is."""
+    counts = Counter(problem.kind for problem in found)
+    parts = ["an interruption"] if counts.pop("interrupted", 0) else []
+    parts += [counted(n, _COUNTED[kind]) + _WHICH.get(kind, "") for kind, n in counts.items()]
+    return f"The run fails, with {in_words(parts)}." if parts else ""
+
+
+def _of_result(result: Result, *, strict: bool) -> Iterator[Problem]:
+    place = result.target, result.case
+    if result.unexpected:
+        yield Problem("failure", result.detail, *place)
+    elif result.deviation and not result.known:
+        text = f"the call is known to corrupt memory, whatever it returned ({result.deviation})"
+        yield Problem("corrupting", text, *place)
+    if strict and result.stale:
+        text = f"these deviations no longer show: {', '.join(result.stale)}"
+        yield Problem("stale", text, *place)
+
+
+def _why_not_tried(result: Result) -> str:
+    if result.verdict == "unsupported":
+        return result.detail or "it is not supported"
+    if result.cut_short:
+        return "its first call was refused, so those under then were not made. Put that call last."
+    return ""
