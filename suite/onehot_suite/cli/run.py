@@ -26,6 +26,7 @@ def main(arguments: Namespace) -> Status:
         excuse=not arguments.no_deviations,
         timeout=arguments.timeout,
         core_only_if_slow=not (arguments.full or corpus.files or arguments.k),
+        strict=arguments.strict,
     )
     with claim_folder(arguments.out), interrupts.calling(options.cancel.set):
         with showing_progress() as progress:
@@ -39,9 +40,7 @@ def main(arguments: Namespace) -> Status:
         page = write_report(Runs.of([results]), folder)
 
     summary.say_failures(results)
-    summary.say_declined(results)
-    summary.say_known_on_own_cases(results)
-    summary.say_own_cases_not_judged(results)
+    summary.say_own_cases(results)
     summary.say_stale(results)
     summary.say_release_differences(results, targets)
     summary.say_target_faults(results)
@@ -49,7 +48,7 @@ def main(arguments: Namespace) -> Status:
     if not arguments.k and (huge := len(corpus.cases) - len(cases)):
         terminal.say(f"Not run: {counted(huge, 'case')} of several GiB. Add -k {HUGE} to run them.")
     summary.say_ending(results, page, data, all_targets=not arguments.target)
-    return status(results, strict=arguments.strict)
+    return status(results)
 
 
 def _rerun_with(arguments: Namespace, corpus: Corpus) -> list[str]:

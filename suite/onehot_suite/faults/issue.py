@@ -46,7 +46,7 @@ def issue(results: Results, prepared: PreparedCase, script: str, printed: str) -
         deviation=deviation,
         cause=results.causes.get(deviation.cause) if deviation else None,
         bases=_bases(prepared),
-        versions=listed(target.versions(results.environment)),
+        versions=listed(target.packages),
         machine=machine(results.environment),
         script=script if len(script) <= _MAX_SCRIPT_CHARACTERS else None,
         printed=printed,

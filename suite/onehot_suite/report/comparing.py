@@ -54,8 +54,8 @@ class Comparison:
                 self.faults += _listed(heading, target.no_memory)
         for name, target in new.targets.items():
             if earlier := old.targets.get(name):
-                before = earlier.versions(old.environment) or {"version": earlier.version}
-                after = target.versions(new.environment) or {"version": target.version}
+                before = earlier.packages or {"version": earlier.version}
+                after = target.packages or {"version": target.version}
                 self.notes.append(f"{name}: {_version_changes(before, after)}")
         self.note_came_and_went("Targets", old.targets, new.targets)
 
