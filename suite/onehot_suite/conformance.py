@@ -98,7 +98,7 @@ def test_case(target: ChosenTarget, case: AnyCase, finished: Finished) -> None:
     results, result = finished.results, finished.cells.get((target.name, case.id))
     lines = [
         f"{result.verdict}: {explain_result(result, results)}"
-        if result and problem.kind == "failure"
+        if result and problem.kind in ("failure", "suite fault")
         else f"{problem.kind}: {problem.text}"
         for problem in finished.problems[target.name, case.id]
     ]

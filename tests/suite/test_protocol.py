@@ -39,6 +39,10 @@ def calls(*depths):
     return [{"id": f"depth-{depth}", "indices": [0, 1], "depth": depth} for depth in depths]
 
 
+def status_for(misdeed):
+    return 1 if misdeed in DEATHS + HANGS else 4
+
+
 def assert_told_apart(result, misdeed):
     if misdeed in DEATHS + HANGS:
         assert result["verdict"] == ("crash" if misdeed in DEATHS else "timeout")
@@ -61,7 +65,7 @@ def test_a_bad_reply_to_a_call_costs_only_that_case(cli, write, misbehave, misde
     misbehave("call", misdeed)
     ran = cli("run", write(*calls(7, 3)), "--target", "numpy", "--timeout", PATIENCE)
     assert_told_apart(ran.result("depth-7"), misdeed)
-    assert (ran.status, ran.verdicts["depth-3"]) == (1, "pass")
+    assert (ran.status, ran.verdicts["depth-3"]) == (status_for(misdeed), "pass")
 
 
 @pytest.mark.parametrize("misdeed", ONE_OF_EACH)
@@ -69,7 +73,7 @@ def test_a_bad_reply_to_a_repeated_call_costs_only_that_case(cli, write, misbeha
     misbehave("again", misdeed)
     ran = cli("run", write(*calls(7, 3)), "--target", "numpy", "--timeout", PATIENCE)
     assert_told_apart(ran.result("depth-7"), misdeed)
-    assert (ran.status, ran.verdicts["depth-3"]) == (1, "pass")
+    assert (ran.status, ran.verdicts["depth-3"]) == (status_for(misdeed), "pass")
 
 
 @pytest.mark.parametrize("misdeed", ONE_OF_EACH)
@@ -79,7 +83,7 @@ def test_a_bad_reply_to_a_pipeline_costs_only_that_case(cli, write, misbehave, m
     cases = write(*calls(3), pipelines=[pipeline])
     ran = cli("run", cases, "--target", "onnxruntime", "--timeout", PATIENCE)
     assert_told_apart(ran.result("trigger"), misdeed)
-    assert (ran.status, ran.verdicts["depth-3"]) == (1, "pass")
+    assert (ran.status, ran.verdicts["depth-3"]) == (status_for(misdeed), "pass")
 
 
 @pytest.mark.parametrize("misdeed", ONE_OF_EACH)

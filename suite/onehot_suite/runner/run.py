@@ -84,6 +84,8 @@ def status(results: Results) -> Status:
     kinds = {problem.kind for problem in problems(results)}
     if "interrupted" in kinds:
         return Status.INTERRUPTED
+    if "suite fault" in kinds:
+        return Status.SUITE_FAULT
     if "not started" in kinds:
         return Status.COULD_NOT_START
     return Status.UNEXPECTED if kinds else Status.OK

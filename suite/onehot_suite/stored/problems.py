@@ -9,22 +9,23 @@ from onehot_suite.stored.results import Result, Results
 from onehot_suite.text import counted, in_words
 
 Kind = Literal[
-    "interrupted", "not started", "incident", "failure", "corrupting", "stale", "not tried"
+    "interrupted",
+    "suite fault",
+    "not started",
+    "incident",
+    "failure",
+    "corrupting",
+    "stale",
+    "not tried",
 ]
-_COUNTED: dict[Kind, str] = {
-    "not started": "target",
-    "incident": "fault",
-    "failure": "unexpected failure",
-    "corrupting": "call",
-    "stale": "call",
-    "not tried": "call",
-}
-_WHICH: dict[Kind, str] = {
-    "not started": " that could not start",
-    "incident": " outside any one case",
-    "corrupting": " of yours known to corrupt memory",
-    "stale": " with a stale deviation",
-    "not tried": " of yours not tried",
+_WORDS: dict[Kind, tuple[str, str]] = {
+    "suite fault": ("call", "left unjudged by a fault of the suite or an adapter"),
+    "not started": ("target", "that could not start"),
+    "incident": ("fault", "outside any one case"),
+    "failure": ("unexpected failure", ""),
+    "corrupting": ("call", "of yours known to corrupt memory"),
+    "stale": ("call", "with a stale deviation"),
+    "not tried": ("call", "of yours not tried"),
 }
 
 
@@ -65,14 +66,17 @@ def headline(found: list[Problem]) -> str:
     """A sentence on why a run is not green. Empty if it is."""
     counts = Counter(problem.kind for problem in found)
     parts = ["an interruption"] if counts.pop("interrupted", 0) else []
-    parts += [counted(n, _COUNTED[kind]) + _WHICH.get(kind, "") for kind, n in counts.items()]
+    for kind, count in counts.items():
+        noun, which = _WORDS[kind]
+        parts.append(f"{counted(count, noun)} {which}".strip())
     return f"The run fails, with {in_words(parts)}." if parts else ""
 
 
 def _of_result(result: Result, *, strict: bool) -> Iterator[Problem]:
     place = result.target, result.case
     if result.unexpected:
-        yield Problem("failure", result.detail, *place)
+        kind: Kind = "suite fault" if result.symptom == "suite-error" else "failure"
+        yield Problem(kind, result.detail, *place)
     elif result.deviation and not result.known:
         text = f"the call is known to corrupt memory, whatever it returned ({result.deviation})"
         yield Problem("corrupting", text, *place)
