@@ -10,6 +10,7 @@ from onehot_kernels._operator import Negative, OutOfRange, check_rules
 from onehot_kernels.shape import as_integer, resolve_axis
 from onehot_kernels.torch._cpu import on_cpu
 from onehot_kernels.torch._custom_op import custom_op
+from onehot_kernels.torch._gradient import check_gradient, is_differentiable, needs_gradient, select
 
 __all__ = ["one_hot"]
 
@@ -21,8 +22,8 @@ def one_hot(
     depth: int | None = None,
     *,
     axis: int = -1,
-    on_value: complex = 1,
-    off_value: complex = 0,
+    on_value: complex | torch.Tensor = 1,
+    off_value: complex | torch.Tensor = 0,
     dtype: torch.dtype | None = None,
     negative: Negative = "off",
     out_of_range: OutOfRange = "off",
@@ -32,9 +33,9 @@ def one_hot(
 ) -> torch.Tensor:
     """Return a tensor with one more axis than `indices`, on at each index's class and else off.
 
-    The arguments and errors are those of `onehot_kernels.one_hot`. The result is contiguous, lies
-    on the device of `indices`, and has no gradient. `threads` is `torch.get_num_threads()` by
-    default, which is 1 in a DataLoader's worker.
+    The arguments and errors are those of `onehot_kernels.one_hot`. The result is contiguous, and
+    lies on the device of `indices`. An on or off value that is a tensor gets its gradient.
+    `threads` is `torch.get_num_threads()` by default, which is 1 in a DataLoader's worker.
     """
     if not isinstance(indices, torch.Tensor):
         raise TypeError(f"indices must be a tensor, not {type(indices).__name__}")
@@ -47,6 +48,21 @@ def one_hot(
         raise TypeError(f"dtype must be a torch.dtype, not {dtype!r}")
 
     if type(on_value) not in _NUMBERS or type(off_value) not in _NUMBERS:
+        check_gradient(on_value, "on_value", dtype, out)
+        check_gradient(off_value, "off_value", dtype, out)
+        if _stays_a_tensor(on_value, dtype) or _stays_a_tensor(off_value, dtype):
+            on, off = _as_tensors(on_value, off_value, dtype, indices.device)
+            is_on = one_hot(
+                indices,
+                depth,
+                axis=axis,
+                dtype=torch.bool,
+                negative=negative,
+                out_of_range=out_of_range,
+                ignore_index=ignore_index,
+                threads=threads,
+            )
+            return _copied_to(out, select(is_on, on, off, dtype))
         on_value, off_value = _as_number(on_value, "on_value"), _as_number(off_value, "off_value")
 
     # The dispatcher costs more than a small one-hot, so a call that nothing is watching skips it.
@@ -67,6 +83,10 @@ def one_hot(
         _as_int(ignore_index, "ignore_index"),
         _as_int(threads, "threads"),
     )
+    return _copied_to(out, hot)
+
+
+def _copied_to(out: torch.Tensor | None, hot: torch.Tensor) -> torch.Tensor:
     if out is None:
         return hot
     if out.shape != hot.shape:
@@ -74,6 +94,26 @@ def one_hot(
             f"out has shape {tuple(out.shape)}, but the output has shape {tuple(hot.shape)}"
         )
     return out.copy_(hot)
+
+
+def _stays_a_tensor(value: Any, dtype: torch.dtype) -> bool:
+    """A graph may later be given a value that needs a gradient, and vmap hides that one does."""
+    return is_differentiable(value, dtype) and (_is_traced() or needs_gradient(value))
+
+
+def _as_tensors(
+    on_value: Any, off_value: Any, dtype: torch.dtype, device: torch.device
+) -> tuple[torch.Tensor, torch.Tensor]:
+    """A value that can have no gradient is checked and converted as in any other call."""
+    keeps_on, keeps_off = is_differentiable(on_value, dtype), is_differentiable(off_value, dtype)
+    row = one_hot(
+        torch.zeros((), dtype=torch.int64, device=device),
+        2,
+        on_value=1 if keeps_on else on_value,
+        off_value=0 if keeps_off else off_value,
+        dtype=dtype,
+    )
+    return on_value if keeps_on else row[0], off_value if keeps_off else row[1]
 
 
 def _is_traced() -> bool:
