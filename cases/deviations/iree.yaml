@@ -6,17 +6,19 @@ causes:
       OneHot-11 casts an index to int64 first, and takes any from minus the depth. The lowering of
       OneHot in torch-mlir, which IREE includes, adds the depth in the type of the indices.
   - id: iree/choice-of-equal-values-is-folded
-    kind: bug
+    kind: disputed
     title: IREE folds a choice between equal values into a scalar
     basis: >-
-      OneHot-11 takes any two values. The lowering in torch-mlir ends in a choice between them, and
-      the compiler's own verifier rejects the tensor of rank 0 that replaces it.
+      The lowering of OneHot in torch-mlir ends in a choice between on and off, and the compiler's
+      own verifier rejects the tensor of rank 0 that replaces it. A bare Where between equal values
+      fails too, so the fault is not one-hot's own.
   - id: iree/float64-buffers-are-taken-for-float32
-    kind: bug
+    kind: disputed
     title: IREE uses the buffer of a float64 tensor as one of float32
     basis: >-
-      By default it computes float64 in float32. Yet the compiled function keeps its float64
-      signature and converts nothing, and a thread on this has the label of a bug.
+      By default it computes float64 in float32, yet the compiled function keeps its float64
+      signature and converts nothing. A thread on this has the label of a bug, but it needs no
+      one-hot, so the fault is not one-hot's own.
     upstream: https://github.com/iree-org/iree/issues/24180
   - id: iree/outputs-lose-their-sign
     kind: disputed
@@ -34,8 +36,8 @@ causes:
     kind: disputed
     title: IREE takes complex values for real ones, and cannot compile them
     basis: >-
-      The lowering of OneHot in torch-mlir knows only integer and float values. The compiler refuses
-      the result, but no check says that the type is unsupported.
+      The lowering of OneHot in torch-mlir knows only integer and float values, and the compiler
+      refuses the result. That is only a missing type, though no check says that it is unsupported.
   - id: iree/byte-order-is-refused
     kind: disputed
     title: IREE's Python API takes arrays of only one byte order

@@ -6,11 +6,11 @@ causes:
       _one_hot in jax/_src/nn/functions.py makes its iota in the index type, though its
       documentation promises one hot element for each index.
   - id: jax/size-overflow-aborts
-    kind: bug
+    kind: disputed
     title: JAX aborts the process when the size of the output overflows
     basis: >-
-      Up to 0.9.0.1 the same call raised an exception. jax/_src/nn/functions.py hands the depth to
-      XLA with no check of the size.
+      Up to 0.9.0.1 the same call raised an exception. But jnp.zeros((4, 2**62)) aborts too, so the
+      fault is not one-hot's own.
   - id: jax/32-bit-mode
     kind: documented
     title: JAX has no 64-bit types by default

@@ -49,12 +49,12 @@ causes:
       Its documentation promises an error for a value outside [0, num_tokens). Neither
       category_encoding.py nor encode_categorical_inputs, which it calls, looks at the values.
   - id: keras-encoding/indices-cast-to-float
-    kind: bug
+    kind: disputed
     title: In a graph, CategoryEncoding casts its integers to a float type
     basis: >-
-      DataLayer.__call__ in data_layer.py converts every input to the layer's compute type when it
-      is traced by TensorFlow. The layer is documented for integers and for tf.data, and is right
-      when it runs eagerly.
+      The layer is documented for integers and for tf.data, and is right when it runs eagerly. But
+      the cast is in DataLayer.__call__ in data_layer.py, which converts the input of every such
+      layer when TensorFlow traces it, so the fault is not one-hot's own.
   - id: keras-encoding/branches-on-a-size
     kind: bug
     title: CategoryEncoding branches in Python on the last size

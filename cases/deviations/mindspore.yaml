@@ -6,11 +6,11 @@ causes:
       one_hot_cpu_kernel.cc passes each index to a function that takes an int, though the
       documentation of ops.OneHot takes int64.
   - id: mindspore/empty-input-is-refused
-    kind: disputed
+    kind: documented
     title: MindSpore refuses empty indices
     basis: >-
-      Its shape inference refuses a size of 0 on purpose, but the errors that ops.OneHot documents
-      do not include that.
+      A check in its shape inference says that the shape of the input must not contain 0. The
+      documentation of ops.OneHot does not speak of empty input.
   - id: mindspore-dataset/negative-label-is-not-checked
     kind: bug
     title: MindSpore's dataset transform writes at a negative label

@@ -1,9 +1,11 @@
 causes:
   - id: mnn/rank-is-not-checked
-    kind: bug
+    kind: disputed
     title: MNN writes past a tensor's room for dimensions
     basis: >-
       source/shape/ShapeOneHot.cpp writes rank + 1 lengths with no check against MNN_MAX_TENSOR_DIM.
+      But expand_dims crashes from the same rank, and abs from the next, so the fault is not
+      one-hot's own.
   - id: mnn/index-type-is-not-checked
     kind: disputed
     title: MNN reads float indices as int32

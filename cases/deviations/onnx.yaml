@@ -23,11 +23,12 @@ causes:
     basis: >-
       op_one_hot.py takes its classes from np.arange, so the fault is NumPy's and not one-hot's.
   - id: onnx/shape-inference-crashed-on-an-empty-depth
-    kind: bug
+    kind: disputed
     title: ONNX's shape inference crashed on a depth that is an empty vector
     basis: >-
-      OneHot-11 asks for exactly one element, so the model is invalid. infer_shapes dies of SIGSEGV
-      on it in onnx 1.20.1, and returns in 1.24.0.
+      The model is invalid, as OneHot-11 asks for exactly one element. infer_shapes dies of SIGSEGV
+      on it in onnx 1.20.1, and returns in 1.24.0. So it shows only through the older copies of onnx
+      that other frameworks bring, and their own code is not at fault.
 
 deviations:
   - id: onnx-reference/fractions-are-all-off

@@ -17,11 +17,13 @@ causes:
     basis: >-
       By its CPU device page, it takes bfloat16 for float32 wherever the processor has that type.
   - id: openvino/constants-are-flushed
-    kind: bug
+    kind: disputed
     title: OpenVINO flushes subnormal constants with that option off
     basis: >-
       Its CPU device page says that subnormals are kept unless denormals_optimization is set. Yet
-      intel_cpu/src/nodes/input.cpp zeroes them in constants.
+      intel_cpu/src/nodes/input.cpp zeroes them in constants on purpose. A bare Concat shows it too,
+      so the fault is not one-hot's own.
+    upstream: https://github.com/openvinotoolkit/openvino/pull/19360
   - id: openvino/no-complex-types
     kind: documented
     title: OpenVINO has no complex types
@@ -33,12 +35,12 @@ causes:
     basis: >-
       OneHot-11 counts them from the end, and 2025.4.0 does so.
   - id: openvino/text-is-taken-for-numbers
-    kind: bug
+    kind: disputed
     title: OpenVINO accepts text values and handles them as plain bytes
     basis: >-
-      OneHot-11 takes text, and OpenVINO has a type for it and compiles the model. Split::evaluate
-      in core/src/op/split.cpp then copies the string objects byte by byte, and
-      intel_cpu/src/nodes/one_hot.cpp has no branch for an element of their size.
+      OneHot-11 takes text, and OpenVINO compiles the model. Split::evaluate in
+      core/src/op/split.cpp then copies the string objects byte by byte. A bare Split of text
+      damages the heap too, so the fault is not one-hot's own.
   - id: openvino-onnx/empty-vector-is-a-scalar
     kind: disputed
     title: OpenVINO reads an empty ONNX vector as a scalar

@@ -1,10 +1,11 @@
 causes:
   - id: paddle/depth-narrowed-to-int
-    kind: bug
+    kind: disputed
     title: Paddle's kernel narrows the depth to int
     basis: >-
-      The documentation of one_hot makes the last dimension num_classes long.
-      phi/kernels/cpu/one_hot_kernel.cc reads that number as an int, with no check.
+      phi/kernels/cpu/one_hot_kernel.cc reads the depth as an int, with no check. Only a depth past
+      32 bits shows it, and the documentation of one_hot neither sets a limit nor promises an error
+      for an output that no memory holds.
   - id: paddle/nine-dimensions
     kind: documented
     title: Paddle's tensors have at most nine dimensions

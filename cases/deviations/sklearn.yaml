@@ -1,11 +1,11 @@
 causes:
   - id: sklearn/categories-cast-to-the-data-type
-    kind: bug
+    kind: disputed
     title: scikit-learn casts the given categories to the type of the data
     basis: >-
-      The documentation of OneHotEncoder takes any sorted list of numbers. _BaseEncoder._fit casts
-      it to the column's type. The same loss for strings was accepted as a bug, in issue 25171 of
-      its tracker, and only that was mended.
+      The documentation of OneHotEncoder takes any sorted list of numbers, and _BaseEncoder._fit
+      casts it to the column's type. The same loss for strings was accepted as a bug, in issue 25171
+      of its tracker. But OrdinalEncoder fails alike, so the fault is not one-hot's own.
 
 deviations:
   - id: sklearn/narrow-column-is-refused

@@ -34,11 +34,11 @@ causes:
     basis: >-
       That is what its option canonicalizing_inf_as_min_max_float does, which is on by default.
   - id: tflite/empty-tensor-cannot-be-read
-    kind: bug
+    kind: disputed
     title: TFLite's Python interpreter cannot return an empty tensor
     basis: >-
-      lite/kernels/one_hot.cc gives an empty output on purpose, to match TensorFlow, and get_tensor
-      then refuses it.
+      lite/kernels/one_hot.cc gives an empty output on purpose, to match TensorFlow. get_tensor then
+      refuses it as it does any empty tensor, so the fault is not one-hot's own.
     upstream: https://github.com/tensorflow/tensorflow/issues/57084
   - id: tflite/byte-order-is-ignored
     kind: disputed
@@ -75,11 +75,13 @@ causes:
       OneHot.version_1 in tf2onnx/onnx_opset/tensor.py replaces the zeros and then the ones in the
       same matrix.
   - id: tf2onnx/falls-back-to-a-table
-    kind: bug
+    kind: documented
     title: tf2onnx gathers from a table for any output but float32
     basis: >-
-      That form in tf2onnx/onnx_opset/tensor.py serves only vectors of valid indices. A OneHot and a
-      cast would serve all.
+      It does so on purpose, for the types that ONNX Runtime's OneHot lacks. OneHot in
+      tf2onnx/onnx_opset/tensor.py logs a warning as it falls back, and raises a message of its own
+      for indices that are not a vector.
+    upstream: https://github.com/onnx/tensorflow-onnx/pull/1675
 
 deviations:
   - id: tensorflow/depth-cut-to-32-bits

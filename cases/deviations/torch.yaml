@@ -32,11 +32,12 @@ causes:
       It always runs its pass remove_assertion_nodes, and the traced one_hot checks its range with
       an assertion.
   - id: torch-onnx/data-dependent-depth
-    kind: disputed
+    kind: documented
     title: torch's exporter cannot infer a depth
     basis: >-
-      The traced one_hot needs the largest index as a Python integer. Dynamo calls that unsupported,
-      but the documentation of one_hot states no such limit.
+      The traced one_hot needs the largest index as a Python integer. torch's page on
+      GuardOnDataDependentSymNode errors says that a trace cannot decide on such a value, and the
+      export's error names that limit.
   - id: torch/traced-form-skips-argument-checks
     kind: bug
     title: torch's traced one_hot skips checks that eager mode makes

@@ -16,10 +16,14 @@ NOUNS = {
     NO_CAUSE: "unsorted deviation",
 }
 """A deviation need not name a cause, and none did in the first release."""
+SORTED_BY = "A language model sorted the shipped causes."
+_SILENT = "silent wrong answer"
 _EFFECTS = (
-    "silent wrong answer",
+    _SILENT,
     "memory corruption",
     "crash or hang",
+    "error or wrong answer",
+    "malformed result",
     "needless error",
     "missing type support",
 )
@@ -77,9 +81,9 @@ def shown_causes(results: Results, target: str | None = None) -> list[ShownCause
 def counts_by_kind(results: Results, target: str | None = None) -> str:
     """Such as "2 distinct bugs (1 silent) and 1 documented limit". Empty if none showed."""
     causes = shown_causes(results, target)
-    silent = sum(cause.kind == "bug" and cause.effect == _EFFECTS[0] for cause in causes)
+    silent = sum(cause.kind == "bug" and cause.effect == _SILENT for cause in causes)
     parts = [
-        counted(count, NOUNS[kind]) + f" ({silent} silent)" * (kind == "bug")
+        counted(count, NOUNS[kind]) + (f" ({silent} silent)" if kind == "bug" else "")
         for kind, count in Counter(cause.kind for cause in causes).items()
     ]
     return in_words(parts)

@@ -175,13 +175,25 @@ class Deviation(Record):
 
     @property
     def effect(self) -> str:
-        if self.corrupts_memory:
+        """It is silent only if every symptom is a wrong answer that nothing tells of."""
+        shows = set(self.shows)
+        errors = {"error", "accident", "declined", "bad-status"}
+        malformed = {
+            "malformed-sparse",
+            "not-an-array",
+            "shared-rows",
+            "wrong-announcement",
+            "wrong-graph",
+        }
+        if self.corrupts_memory or "overrun" in shows:
             return "memory corruption"
         if self.kills_worker:
             return "crash or hang"
         if self.missing_support:
             return "missing type support"
-        return "needless error" if self.shows == ("error",) else "silent wrong answer"
+        if shows & errors:
+            return "needless error" if shows <= errors else "error or wrong answer"
+        return "malformed result" if shows & malformed else "silent wrong answer"
 
     def explains(self, symptom: Symptom | None, outcome: Outcome | None) -> bool:
         if self.corrupts_memory:
