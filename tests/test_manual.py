@@ -1,17 +1,19 @@
 """The manual's examples, run as they are written."""
 
 import csv
+import importlib
 import os
 import re
 import shlex
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
 from onehot_suite.loading.contracts import find_contract
-from onehot_suite.loading.corpus import load
+from onehot_suite.loading.corpus import load, load_cases
 from onehot_suite.report.glossary import VERDICTS, WORDS
 
 ROOT = Path(__file__).parent.parent
@@ -32,6 +34,27 @@ def pages_with(language):
 def test_python_examples_run(page):
     for code in blocks(page, "python"):
         exec(code, {})
+
+
+@pytest.mark.parametrize("label", [-1, -100, 1000])
+@pytest.mark.parametrize("module", ["onehot_kernels", "onehot_kernels.torch"])
+def test_an_example_that_refuses_labels_refuses_every_bad_one(monkeypatch, module, label):
+    import torch
+
+    one_hot, checked = importlib.import_module(module).one_hot, []
+
+    def with_a_bad_label_first(indices, *arguments, **rules):
+        if "error" in (rules.get("negative"), rules.get("out_of_range")):
+            with pytest.raises(IndexError):
+                one_hot(torch.tensor([label]), *arguments, **rules)
+            checked.append(rules)
+        return one_hot(indices, *arguments, **rules)
+
+    monkeypatch.setattr(f"{module}.one_hot", with_a_bad_label_first)
+    for code in (code for page in PAGES for code in blocks(page, "python")):
+        if f"from {module} import" in code:
+            exec(code, {})
+    assert checked
 
 
 @pages_with("yaml")
@@ -88,8 +111,26 @@ def test_the_readmes_table_is_that_of_the_published_report():
     assert {(answer, name) for answer, names in rows for name in names.split(", ")} == published
 
 
-def test_the_readmes_counts_are_those_of_the_published_report():
-    report = (ROOT / "reports/report.md").read_text()
-    counts = re.findall(r"\d+ [a-z]+", report.partition("verdicts**")[2].partition("\n")[0])
-    assert len(counts) == 6
-    assert [count for count in counts if count not in PAGES[0].read_text()] == []
+def test_the_readmes_counts_are_those_of_the_published_run():
+    """The run says which deviations showed, and the shipped files say how their causes sort."""
+    with (ROOT / "reports/faults.csv").open() as file:
+        met = {row["deviation"] for row in csv.DictReader(file)}
+    corpus = load_cases([])
+    deviations = [deviation for deviation in corpus.deviations if deviation.id in met]
+    assert len(deviations) == len(met)
+    kinds = {c.id: c.kind for c in corpus.causes if c.id in {d.cause for d in deviations}}
+    silent = {
+        d.cause for d in deviations if (kinds[d.cause], d.effect) == ("bug", "silent wrong answer")
+    }
+    count = Counter(kinds.values())
+    size = re.search(
+        r"over (\d+ cases) and (\d+ targets)", (ROOT / "reports/report.md").read_text()
+    )
+    figures = [
+        *(f"**{figure}**" for figure in size.groups()),
+        f"**{count['bug']} distinct bugs ({len(silent)} silent)**",
+        f" {count['documented']} documented limits",
+        f" {count['disputed']} disputed readings",
+        "A language model sorted them",
+    ]
+    assert [figure for figure in figures if figure not in PAGES[0].read_text()] == []
