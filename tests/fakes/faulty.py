@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from onehot_kernels import one_hot
+from onehot_targets import Target, Unsupported, stage
 
 TRIGGER = 7
 ENVIRONMENT_AT_IMPORT = dict(os.environ)
@@ -70,6 +71,21 @@ def damages_the_exit(indices, output):
     atexit.register(os.abort)
 
 
+@on_trigger
+def refuses(indices, output):
+    raise ValueError("not this depth")
+
+
+@on_trigger
+def declines(indices, output):
+    raise Unsupported("not this depth")
+
+
+def dies_once_and_then_refuses(**arguments):
+    dies_once(**arguments)
+    return refuses(**arguments)
+
+
 def damages_a_later_call(indices, depth, **arguments):
     if damage and depth != TRIGGER:
         os.abort()
@@ -128,6 +144,40 @@ def spoils_later_answers(indices, depth, **arguments):
     spoiled = bool(damage) and depth != TRIGGER
     damage.extend([True] * (depth == TRIGGER))
     return np.roll(output, 1, -1) if spoiled else output
+
+
+class SpoilsLaterAnswers(Target):
+    spoiled = False
+
+    def one_hot(self, call):
+        arguments = {"on_value": call.on_value, "off_value": call.off_value, "dtype": call.dtype}
+        with stage("run"):
+            output = right(call.indices, call.depth, axis=call.axis, **arguments)
+        self.spoiled |= call.depth == TRIGGER
+        return np.roll(output, 1, -1) if self.spoiled and call.depth != TRIGGER else output
+
+
+def two_depths_damage_the_exit(indices, depth, **arguments):
+    damage.append(depth)
+    if {TRIGGER, 5} <= set(damage):
+        atexit.register(os.abort)
+    return right(indices, depth, **arguments)
+
+
+def checks_only_its_first_call(indices, depth, **arguments):
+    damage.append(depth)
+    return right(indices, abs(depth) if damage[1:] else depth, **arguments)
+
+
+@on_trigger
+def shifts_once(indices, output):
+    if not Path("shifted").exists():
+        Path("shifted").touch()
+        output[...] = np.roll(output, 1, -1)
+
+
+def shifts_in_a_worker(**arguments):
+    return (shifts if "onehot_targets.worker" in sys.modules else right)(**arguments)
 
 
 def aborts_on_valid_depth_3(indices, depth, **arguments):

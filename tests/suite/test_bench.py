@@ -2,8 +2,10 @@ import json
 
 import pytest
 
+from onehot_suite.judge.caller import NoMemory
 from onehot_suite.report.reading import read
 from onehot_suite.report.timing_tables import timing_table
+from onehot_suite.runner.remote_target import RemoteTarget
 
 WORKLOADS = [
     {"id": "fine", "indices": {"random": [0, 5]}, "shape": [64], "depth": 5},
@@ -50,13 +52,51 @@ def test_the_callers_pytest_settings_do_not_reach_the_clock(cli, write, monkeypa
     assert not timings.untimed
 
 
-@pytest.mark.parametrize("kernel", ["shifts", "aborts", "changes_input"])
+@pytest.mark.parametrize("kernel", ["shifts", "aborts", "changes_input", "refuses", "declines"])
 def test_a_wrong_output_gets_no_timing(cli, write, fake, kernel):
     ran = cli("bench", write(workloads=WORKLOADS), "--target", fake(kernel), "--processes", 1)
     timings = read(ran.folder / "timings.json")
     assert [t.workload for t in timings.timings if t.target == fake(kernel)] == ["fine"]
-    assert [(u.workload, u.wrong) for u in timings.untimed] == [("trigger", True)]
+    assert {(u.workload, u.wrong) for u in timings.untimed} == {("trigger", True)}
     assert ran.status == 1
+
+
+def test_a_named_target_that_gets_no_timing_is_not_green(cli, write):
+    labels = {"id": "padded", "indices": [0, -1], "depth": 3}
+    targets = ("--target", "cpp", "--target", "numpy@onnx")
+    ran = cli("bench", write(workloads=[labels]), *targets, "--processes", 1)
+    assert "There is no timing of numpy@onnx" in ran.out
+    assert ran.status == 1
+
+
+def test_a_shipped_deviation_does_not_excuse_a_workload_of_the_users(cli, write):
+    narrow = {"id": "narrow", "indices": [1], "index_dtype": "uint8", "depth": 300}
+    ran = cli("bench", write(workloads=[narrow]), "--target", "jax", "--processes", 1)
+    assert (ran.status, "FAIL  jax  narrow" in ran.out) == (1, True)
+
+
+def test_a_workload_that_there_is_no_memory_for_costs_no_other(cli, write, monkeypatch):
+    measure = RemoteTarget.measure
+
+    def short_of_memory(remote, call, room):
+        if call.depth == 7:
+            raise NoMemory("it needs about 8 GiB")
+        return measure(remote, call, room)
+
+    monkeypatch.setattr(RemoteTarget, "measure", short_of_memory)
+    ran = cli("bench", write(workloads=WORKLOADS), "--target", "numpy", "--processes", 1)
+    assert {t.workload for t in read(ran.folder / "timings.json").timings} == {"fine"}
+    assert (ran.status, "it needs about 8 GiB" in ran.out) == (1, True)
+
+
+def test_a_later_process_does_not_wipe_out_a_crash(cli, write, fake):
+    target = fake("dies_once_and_then_refuses")
+    deviation = {"id": "a", "title": "A", "reason": "A test.", "seen_in": {target: "1"}}
+    deviation |= {"when": [{}], "shows": ["error"], "message": "not this depth"}
+    file = write(workloads=[WORKLOADS[1]], deviations=[deviation])
+    ran = cli("bench", file, "--target", target, "--processes", 2)
+    [untimed] = read(ran.folder / "timings.json").untimed
+    assert (untimed.wrong, "SIGABRT" in untimed.reason) == (True, True)
 
 
 def test_the_ceiling_is_the_best_that_any_process_saw(timings):

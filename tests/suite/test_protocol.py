@@ -92,7 +92,7 @@ def test_a_bad_reply_under_the_clock_forfeits_that_timing(cli, write, misbehave,
     misbehave(step, misdeed)
     ran = cli("bench", write(workloads=calls(7)), "--target", "numpy", "--processes", 1)
     saved = json.loads((ran.folder / "timings.json").read_text())
-    assert (ran.status, saved["timings"]) == (1, [])
+    assert (ran.status, saved["timings"]) == (4, [])  # The ceiling, which is ours, fails too.
     assert "numpy" in {untimed["target"] for untimed in saved["untimed"]}
 
 

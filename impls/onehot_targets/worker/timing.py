@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from onehot_targets.call import Call
-from onehot_targets.interface import Form, Misuse, Target
+from onehot_targets.interface import Form, Misuse, Refusal, Target, Unsupported
 from onehot_targets.worker import clock, memory
 from onehot_targets.worker.channel import Message
 
@@ -29,7 +29,12 @@ def measure_forms(target: Target, call: Call) -> Iterator[Message]:
 def _measure(form: Form, growth: memory.Growth, setup: float) -> Message:
     growth.end_setup()
     started = time.perf_counter()
-    result = form.run()
+    try:
+        result = form.run()
+    except (Refusal, Unsupported, Misuse):
+        raise
+    except Exception as error:  # A form calls the framework bare, to keep `stage` off the clock.
+        raise Refusal("run", error) from error
     first_call = time.perf_counter() - started
     peak_bytes = growth.peak()
     if form.regime == "reused":  # Or the first call's output would vouch for all the others.

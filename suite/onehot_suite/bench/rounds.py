@@ -12,6 +12,7 @@ from onehot_suite.bench.verifying import verified_timings
 from onehot_suite.errors import Status
 from onehot_suite.judge import oracle
 from onehot_suite.judge.adapting import adapt, as_written
+from onehot_suite.judge.caller import NoMemory
 from onehot_suite.judge.extra_calls import NO_CHECKS
 from onehot_suite.judge.prepared_case import PreparedCase
 from onehot_suite.judge.verdicts import Judgement
@@ -51,6 +52,8 @@ class Benchmark:
         self._calls = {w.id: as_written(w, self._common.signature) for w in workloads}
         self._targets = [ChosenTarget(CEILING, _CEILING, self._common), *targets]
         self._deviations = deviations
+        self._own = {w.id: w.own for w in workloads}
+        self._known: set[tuple[str, str]] = set()
         self._cores = usable_cores()[:threads]
         self._timings: dict[tuple[str, str, str, str], Timing] = {}
         self._untimed: dict[tuple[str, str, str | None], Untimed] = {}
@@ -73,12 +76,25 @@ class Benchmark:
             complete=complete,
             environment=machine.describe(),
             threads=len(self._cores),
-            targets={name: record for name, record in self._records.items() if name != CEILING},
+            targets={n: r for n, r in self._records.items() if n != CEILING or r.start_error},
             workloads=self._workloads,
             timings=[timing for timing in self._timings.values() if self._always_right(timing)],
             untimed=list(self._untimed.values()),
             not_installed=not_installed_beside(self._targets),
         )
+
+    def missed(self, timings: Timings, *, named: bool) -> list[str]:
+        """The named targets and the user's workloads that have no timing, and no known fault."""
+        tried = self._known | {
+            (t.target, t.workload) for t in timings.timings if t.role == "result"
+        }
+        targets = list(timings.targets)
+        own = [name for name in self._own if self._own[name]]
+        if not named:
+            return [name for name in own if tried.isdisjoint((t, name) for t in targets)]
+        idle = [name for name in targets if tried.isdisjoint((name, w) for w in self._calls)]
+        gaps = ((t, w) for t in targets for w in own if t not in idle and (t, w) not in tried)
+        return idle + [f"{target} on {workload}" for target, workload in gaps]
 
     def _one_process(self, target: ChosenTarget, advance: Callable[[], object]) -> None:
         record, worker = self._records[target.name], None
@@ -104,11 +120,15 @@ class Benchmark:
     def _time(self, target: ChosenTarget, workload: str, worker: Worker) -> Worker | None:
         """Returns the worker, if it is still alive."""
         expected = oracle.expect(self._calls[workload], self._common)
-        is_known = partial(self._is_known, target, workload)
-        for record in verified_timings(
-            RemoteTarget(worker.ask), target.name, workload, expected, is_known
-        ):
-            self._add(record)
+        is_excused = partial(self._is_excused, target, workload)
+        try:
+            for record in verified_timings(
+                RemoteTarget(worker.ask), target.name, workload, expected, is_excused
+            ):
+                self._add(record)
+        except NoMemory as shortage:
+            self._records[target.name].no_memory[workload] = str(shortage)
+            self._add(Untimed(workload=workload, target=target.name, reason=str(shortage)))
         if worker.usable:
             return worker
         worker.kill()
@@ -132,16 +152,26 @@ class Benchmark:
                 return f"the contract {target.contract.name} gives these indices another meaning"
         return None
 
-    def _is_known(self, target: ChosenTarget, workload: str, failure: Judgement) -> bool:
+    def _is_excused(self, target: ChosenTarget, workload: str, failure: Judgement) -> bool:
+        """By a deviation, or as a refusal of a call that the target need not take."""
         adapted = adapt(self._calls[workload], target.contract.signature, native=True)
-        known = TargetDeviations(target, self._deviations, excuse=True)
-        return known.result(
-            PreparedCase(workload, adapted, target.contract, NO_CHECKS), failure
-        ).known
+        case = PreparedCase(workload, adapted, target.contract, NO_CHECKS, own=self._own[workload])
+        if failure.symptom == "declined" and target.entry.kind != "user":
+            return True  # That is our adapter's word, and not the framework's.
+        is_refusal = failure.symptom in ("declined", "error")
+        if is_refusal and (adapted.outside or case.expectation.kind != "value"):
+            return True
+        known = TargetDeviations(target, self._deviations, excuse=True).result(case, failure).known
+        if known:
+            self._known.add((target.name, workload))
+        return known
 
     def _add(self, record: Timing | Untimed) -> None:
         if isinstance(record, Untimed):
-            self._untimed[record.workload, record.target, record.form] = record
+            if record.target == CEILING and record.wrong:
+                record = record.model_copy(update={"wrong": False, "unjudged": True})
+            place = record.workload, record.target, record.form
+            self._untimed[place] = max(self._untimed.get(place, record), record, key=_gravity)
             return
         key = (record.workload, record.target, record.form, record.regime)
         if self._timings.setdefault(key, record) is not record:
@@ -151,16 +181,25 @@ class Benchmark:
         """One wrong output, in any process, forfeits the timing."""
         whole = self._untimed.get((timing.workload, timing.target, None))
         failed = (timing.workload, timing.target, timing.form) in self._untimed
-        return not failed and not (whole and whole.wrong)
+        return not failed and not (whole and (whole.wrong or whole.unjudged))
 
 
-def status(timings: Timings) -> Status:
+def _gravity(untimed: Untimed) -> tuple[bool, bool]:
+    """So that what one process got wrong is not forgotten for what the next one declines."""
+    return untimed.wrong, untimed.unjudged
+
+
+def status(timings: Timings, missed: Sequence[str]) -> Status:
+    """`missed` is what the user asked for by name, and got no timing of."""
     if not timings.complete:
         return Status.INTERRUPTED
+    if any(untimed.unjudged for untimed in timings.untimed):
+        return Status.SUITE_FAULT
     if any(target.start_error for target in timings.targets.values()):
         return Status.COULD_NOT_START
-    timed_nothing = all(timing.target == CEILING for timing in timings.timings)
-    if timed_nothing or any(untimed.wrong for untimed in timings.untimed):
+    timed_nothing = all(timing.role != "result" for timing in timings.timings)
+    too_large = any(target.no_memory for target in timings.targets.values())
+    if timed_nothing or missed or too_large or any(untimed.wrong for untimed in timings.untimed):
         return Status.UNEXPECTED
     return Status.OK
 

@@ -7,7 +7,7 @@ from functools import partial
 from onehot_suite.judge import oracle
 from onehot_suite.judge.caller import BrokenProtocol, Declined, Died, Misused, Raised, SuiteFault
 from onehot_suite.judge.comparison import find_mismatch
-from onehot_suite.judge.outcomes import shareable
+from onehot_suite.judge.outcomes import error_outcome, shareable
 from onehot_suite.judge.verdicts import Judgement, judge_misuse
 from onehot_suite.runner.remote_target import RemoteTarget
 from onehot_suite.stored.results import Outcome
@@ -19,14 +19,18 @@ def verified_timings(
     target: str,
     workload: str,
     expected: oracle.Expectation,
-    is_known: Callable[[Judgement], bool],
+    is_excused: Callable[[Judgement], bool],
 ) -> list[Timing | Untimed]:
     call, untimed = expected.call, partial(Untimed, workload=workload, target=target)
     room = 2 * math.prod(call.shape) * max(call.dtype.itemsize, 8)  # torch goes through int64.
     records: list[Timing | Untimed] = []
 
     def failed(failure: Judgement, form: str | None = None) -> Untimed:
-        return untimed(reason=failure.detail, form=form, wrong=not is_known(failure))
+        return untimed(reason=failure.detail, form=form, wrong=not is_excused(failure))
+
+    def failures() -> list[Untimed]:
+        """A known crash in one form does not excuse a wrong output of an earlier one."""
+        return [record for record in records if isinstance(record, Untimed)]
 
     try:
         for measured in remote.measure(call, room):
@@ -50,14 +54,18 @@ def verified_timings(
             )
     except Died as death:
         outcome = Outcome(kind=death.kind, message=f"the worker {death.cause}")
-        return [failed(Judgement(death.kind, outcome, death.kind, outcome.headline))]
+        return [*failures(), failed(Judgement(death.kind, outcome, death.kind, outcome.headline))]
     except Misused as misuse:
-        return [failed(judge_misuse(misuse))]
-    except BrokenProtocol as fault:
-        return [untimed(reason=str(fault), wrong=True)]
+        return [*failures(), failed(judge_misuse(misuse))]
+    except SuiteFault as fault:
+        reason = f"a fault of the suite or an adapter: {_in_brief(fault)}"
+        records.append(untimed(reason=reason, unjudged=True))
     except Declined as reason:
-        records.append(untimed(reason=str(reason)))
-    except (Raised, SuiteFault) as error:
-        message = " ".join(shareable(str(error)).split())[:200]
-        records.append(untimed(reason=message or error.type_name))
+        records.append(failed(Judgement("fail", Outcome(kind="error"), "declined", str(reason))))
+    except Raised as error:
+        records.append(failed(Judgement("fail", error_outcome(error), "error", _in_brief(error))))
     return records
+
+
+def _in_brief(error: Raised | SuiteFault) -> str:
+    return " ".join(shareable(str(error)).split())[:200] or error.type_name

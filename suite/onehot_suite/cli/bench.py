@@ -13,9 +13,9 @@ from onehot_suite.loading.selection import select
 from onehot_suite.report import timing_tables
 from onehot_suite.report.reading import Runs
 from onehot_suite.report.writing import write_report
-from onehot_suite.stored.files import claim_folder
+from onehot_suite.stored.files import claim_folder, folder_for
 from onehot_suite.stored.timings import Timings
-from onehot_suite.text import counted
+from onehot_suite.text import counted, in_words
 from onehot_targets.cores import usable_cores
 
 
@@ -41,15 +41,20 @@ def main(arguments: Namespace) -> Status:
             timings = benchmark.run(arguments.processes, progress)
         timings.left_out = left_out
         with interrupts.ignored():
-            timings.save(arguments.out / "timings.json")
-        page = write_report(Runs.of([timings]), arguments.out)
+            folder = folder_for(arguments.out, complete=timings.complete)
+            timings.save(data := folder / "timings.json")
+            page = write_report(Runs.of([timings]), folder)
 
     _say_timings(timings)
     summary.say_target_faults(timings)
-    summary.say_ending(
-        timings, page, arguments.out / "timings.json", all_targets=not arguments.target
-    )
-    return status(timings)
+    for each in (untimed for untimed in timings.untimed if untimed.wrong or untimed.unjudged):
+        heading = "FAIL" if each.wrong else "SUITE FAULT"
+        terminal.say(f"{heading}  {each.target}  {each.workload}: {each.reason}", "bold red")
+    missed = benchmark.missed(timings, named=bool(arguments.target))
+    if missed and timings.complete:
+        terminal.say(f"ERROR  There is no timing of {in_words(sorted(missed))}.", "bold red")
+    summary.say_ending(timings, page, data, all_targets=not arguments.target)
+    return status(timings, missed)
 
 
 def _say_timings(timings: Timings) -> None:
