@@ -10,6 +10,15 @@ from onehot_suite.schema.call_properties import properties_of
 from onehot_suite.schema.case import Case
 
 
+@pytest.fixture
+def drawing(monkeypatch):
+    """Makes a search draw these changes to a plain call."""
+    plain = {"indices": [0, 1], "shape": [2], "index_dtype": "int64"}
+    return lambda *calls: monkeypatch.setattr(
+        "onehot_suite.cli.search.stream", lambda seed: (plain | call for call in calls)
+    )
+
+
 def findings(ran):
     return {path.name: path.read_text() for path in sorted(ran.folder.iterdir())}
 
@@ -30,6 +39,41 @@ def test_a_search_survives_crashes_and_shrinks_through_them(cli, fake):
     [case] = load([ran.folder]).cases
     assert (case.indices, case.depth) == ([0], 7)
     assert "1 finding in 200 examples" in ran.out
+
+
+@pytest.mark.parametrize(
+    ("kernel", "cases"),
+    [
+        ("spoils_later_answers", 2),
+        ("damages_a_later_call", 2),
+        ("dies_on_the_trigger_after_any_call", 2),
+        ("SpoilsLaterAnswers", 2),
+        ("two_depths_damage_the_exit", 2),
+        ("checks_only_its_first_call", 1),
+    ],
+)
+def test_a_fault_that_needs_an_earlier_call_is_saved_with_it(cli, fake, drawing, kernel, cases):
+    drawing(*({"depth": depth} for depth in (4, 7, 5, -2, 6)))
+    ran = cli("search", "--target", fake(kernel), "--examples", 5)
+    [path] = ran.folder.glob("*.yaml")
+    assert (ran.status, len(load([path]).cases)) == (1, cases)
+    assert cli("run", path, "--target", fake(kernel), "--out", "rerun").status == 1
+    script = subprocess.run([sys.executable, path.with_suffix(".py")], capture_output=True)
+    assert (script.returncode, b"WRONG" in script.stderr) == (1, True)
+
+
+def test_a_fault_that_does_not_recur_is_not_saved_as_a_case(cli, fake, drawing):
+    drawing({"depth": 4}, {"depth": 7})
+    ran = cli("search", "--target", fake("shifts_once"), "--examples", 2)
+    [(name, text)] = findings(ran).items()
+    assert (ran.status, name.endswith(".txt"), "It is flaky" in ran.out) == (1, True, True)
+    assert text.index("depth: 4") < text.index("depth: 7")
+
+
+def test_a_script_that_passes_is_not_saved(cli, fake, drawing):
+    drawing({"depth": 7})
+    ran = cli("search", "--target", fake("shifts_in_a_worker"), "--examples", 1)
+    assert [name.rpartition(".")[2] for name in findings(ran)] == ["yaml"]
 
 
 def test_the_same_seed_gives_the_same_findings(cli, fake):

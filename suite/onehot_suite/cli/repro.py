@@ -1,24 +1,19 @@
 """`onehot-suite repro`."""
 
-import subprocess
 from argparse import Namespace
-from pathlib import Path
 
 from onehot_suite.cli import summary
 from onehot_suite.cli.choosing import chosen_targets
 from onehot_suite.cli.terminal import indented, say
 from onehot_suite.errors import InputError, Status, unknown
 from onehot_suite.faults.issue import issue
-from onehot_suite.faults.script import PATIENCE_SECONDS, script
-from onehot_suite.judge.outcomes import shareable
+from onehot_suite.faults.script import PATIENCE_SECONDS, run_script, script
 from onehot_suite.loading.corpus import load_cases
 from onehot_suite.runner.run import gather, status
 from onehot_suite.runner.target_run import Options, TargetRun
-from onehot_suite.runner.targets import ChosenTarget
 from onehot_suite.stored.files import claim_folder, write_text
 from onehot_suite.stored.results import FAILURES
 
-_PRINTED_LINES = 20
 _PASSES = "It does not fail here. If it failed in a run, it needs other calls in the same process."
 
 
@@ -33,7 +28,9 @@ def main(arguments: Namespace) -> Status:
     run.execute()
     results = gather(corpus, [case], [run], options)
     summary.say_target_faults(results)
-    if run.record.start_error:
+    if status(results) in (Status.COULD_NOT_START, Status.SUITE_FAULT):
+        for unjudged in run.results:
+            say(unjudged.detail, stderr=True)
         return status(results)
     if not run.results or not run.results[0].outcome:
         reason = run.record.no_memory.get(case.id) or run.results[0].detail
@@ -50,7 +47,7 @@ def main(arguments: Namespace) -> Status:
     path, draft = arguments.out / "repro.py", arguments.out / "issue.md"
     with claim_folder(arguments.out):
         write_text(path, source)
-        exit_status, printed = _try(path, target)
+        exit_status, printed = run_script(path, target)
         write_text(draft, issue(results, prepared, source, printed))
 
     failed = result.verdict in FAILURES
@@ -63,16 +60,3 @@ def main(arguments: Namespace) -> Status:
         return Status.OK
     say(f"The script does not agree: it exits with {exit_status}.\n{indented(printed)}", "yellow")
     return Status.UNEXPECTED
-
-
-def _try(path: Path, target: ChosenTarget) -> tuple[int, str]:
-    """Run the script where the target ran. Gives its exit status and the end of its output."""
-    ran = subprocess.run(
-        target.environment.running(path),
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        encoding="utf-8",
-        errors="replace",
-    )
-    return ran.returncode, shareable("\n".join(ran.stdout.splitlines()[-_PRINTED_LINES:]))

@@ -8,21 +8,23 @@ from pathlib import Path
 
 from hypothesis.configuration import set_hypothesis_home_dir
 
+from onehot_suite.cli import interrupts
 from onehot_suite.cli.choosing import chosen_targets
 from onehot_suite.cli.terminal import indented, say
 from onehot_suite.errors import Status
 from onehot_suite.faults.drawing import as_case, stream
 from onehot_suite.faults.finding_files import file_stems, write_finding
-from onehot_suite.faults.search import Search
+from onehot_suite.faults.search import Finding, Search
 from onehot_suite.loading.corpus import load, with_shipped_deviations
 from onehot_suite.runner.targets import ChosenTarget
 from onehot_suite.runner.worker import CouldNotStart
 from onehot_suite.schema.describing import describe_call
-from onehot_suite.stored.files import claim_folder
+from onehot_suite.stored.files import claim_folder, folder_for
 from onehot_suite.text import counted
 
 _DEFAULT_SECONDS = 60
 _FEWEST_CALLS = 5
+_CALLS_SHOWN = 3
 
 
 def main(arguments: Namespace) -> Status:
@@ -36,33 +38,35 @@ def main(arguments: Namespace) -> Status:
             search = Search(
                 target, [] if arguments.no_deviations else deviations, arguments.timeout
             )
-            stem = arguments.out / file_stems(targets)[target.name]
+            stem = file_stems(targets)[target.name]
             calls = itertools.islice(stream(arguments.seed), arguments.examples)
             try:
                 search.run(calls, seconds / len(targets))
             except CouldNotStart as error:
                 say(f"ERROR  {target.name} could not start", "bold red", stderr=True)
                 say(indented(str(error)), stderr=True)
-                worst = Status.COULD_NOT_START
+                _save(search, target, folder_for(arguments.out, complete=False) / stem)
+                worst = max(worst, Status.COULD_NOT_START)
                 continue
-            except KeyboardInterrupt:
-                _report(search, target, stem)
+            except BaseException:
+                _save(search, target, folder_for(arguments.out, complete=False) / stem)
                 raise
-            worst = max(worst, _report(search, target, stem))
+            _save(search, target, arguments.out / stem)
+            worst = max(worst, _conclude(search, target))
     return worst
 
 
-def _report(search: Search, target: ChosenTarget, stem: Path) -> Status:
-    for number, finding in enumerate(search.findings, 1):
-        path = write_finding(finding, target, stem.with_name(f"{stem.name}-{number}"))
-        lines = (
-            describe_call(as_case(finding.fields)),
-            finding.result.detail,
-            f"case:   {path}",
-            f"script: {path.with_suffix('.py')}",
-        )
-        say(f"FOUND  {target.name}  {finding.result.symptom}", "bold red")
-        say(indented("\n".join(lines)) + "\n")
+def _save(search: Search, target: ChosenTarget, stem: Path) -> None:
+    with interrupts.ignored():
+        paths = [
+            write_finding(finding, target, stem.with_name(f"{stem.name}-{number}"))
+            for number, finding in enumerate(search.findings, 1)
+        ]
+    for finding, path in zip(search.findings, paths, strict=True):
+        _say_finding(finding, target, path)
+
+
+def _conclude(search: Search, target: ChosenTarget) -> Status:
     incidents = search.incidents
     if not search.findings and (search.made < _FEWEST_CALLS or not search.right_values):
         tested = (
@@ -74,7 +78,23 @@ def _report(search: Search, target: ChosenTarget, stem: Path) -> Status:
         say(f"ERROR  {target.name}, outside any one call", "bold red")
         say(indented(incident) + "\n")
     found = counted(len(search.findings), "finding")
-    declined = f", of which it declined {search.declined} that its contract covers"
-    examples = counted(search.examples, "example") + declined * bool(search.declined)
-    say(f"{target.name}: {found} in {examples}")
+    say(f"{target.name}: {found} in {counted(search.examples, 'example')}")
+    if any(finding.result.symptom == "suite-error" for finding in search.findings):
+        return Status.SUITE_FAULT
     return Status.UNEXPECTED if search.findings or incidents else Status.OK
+
+
+def _say_finding(finding: Finding, target: ChosenTarget, path: Path) -> None:
+    *earlier, last = finding.calls
+    lines = [f"after {describe_call(as_case(call))}" for call in earlier[-_CALLS_SHOWN:]]
+    lines += [describe_call(as_case(last)), finding.result.detail]
+    if not finding.confirmed:
+        lines += ["It is flaky: the same calls in a fresh process do not always show it."]
+        lines += [f"calls:  {path}"]
+    else:
+        if earlier:
+            lines += [f"It needs {counted(len(earlier), 'earlier call')} in the same process."]
+        script = path.with_suffix(".py") if finding.script else "none, as only the case shows it"
+        lines += [f"case:   {path}", f"script: {script}"]
+    say(f"FOUND  {target.name}  {finding.symptom[0]}", "bold red")
+    say(indented("\n".join(lines)) + "\n")

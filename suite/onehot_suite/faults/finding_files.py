@@ -1,4 +1,4 @@
-"""Writes a finding as a YAML case, and as a script that needs nothing of this suite."""
+"""Writes a finding as a case file, and as a script that needs nothing of this suite."""
 
 import re
 from collections.abc import Sequence
@@ -6,11 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from onehot_suite.faults.script import script
+from onehot_suite.faults.drawing import Fields
 from onehot_suite.faults.search import Finding
 from onehot_suite.loading.writing_cases import cases_text
 from onehot_suite.runner.targets import ChosenTarget
 from onehot_suite.stored.files import write_text
+
+_EARLIER = "The last case failed after this one, in the same process."
 
 
 def file_stems(targets: Sequence[ChosenTarget]) -> dict[str, str]:
@@ -23,17 +25,23 @@ def file_stems(targets: Sequence[ChosenTarget]) -> dict[str, str]:
 
 
 def write_finding(finding: Finding, target: ChosenTarget, stem: Path) -> Path:
-    """Returns the path of the case; the script lies beside it."""
-    path = stem.with_name(f"{stem.name}-{finding.result.symptom}.yaml")
-    write_text(path, case_file(finding, f"search/{path.stem}", target))
-    write_text(path.with_suffix(".py"), script(finding.prepared, target, finding.judgement.during))
+    """Returns the path of the calls. Those of a flaky one may pass, so they are no case file."""
+    suffix = "yaml" if finding.confirmed else "txt"
+    path = stem.with_name(f"{stem.name}-{finding.symptom[0]}.{suffix}")
+    *earlier, last = finding.calls
+    name, about = f"search/{path.stem}", f"{target.name}: {finding.result.detail}"
+    cases = [_case(call, f"{name}/earlier-{n}", _EARLIER) for n, call in enumerate(earlier, 1)]
+    write_text(path, cases_text([*cases, _case(last, name, about)]))
+    if finding.script:
+        write_text(path.with_suffix(".py"), finding.script)
+    elif finding.confirmed:
+        path.with_suffix(".py").unlink(missing_ok=True)  # It would be another finding's.
     return path
 
 
-def case_file(finding: Finding, case_id: str, target: ChosenTarget) -> str:
-    fields = dict(finding.fields)
+def _case(call: Fields, case_id: str, about: str) -> Fields:
+    fields = dict(call)
     if fields["indices"]:
         shape = fields.pop("shape")
         fields["indices"] = np.array(fields["indices"], object).reshape(shape).tolist()
-    about = f"{target.name}: {finding.result.detail}"
-    return cases_text([{"id": case_id, "about": about, "source": "onehot-suite search", **fields}])
+    return {"id": case_id, "about": about, "source": "onehot-suite search", **fields}

@@ -2,9 +2,16 @@
 
 import base64
 import math
+import os
 import re
+import signal
+import subprocess
+import tempfile
 import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any, get_args
 
@@ -14,18 +21,20 @@ import numpy as np
 from onehot_suite.errors import InputError
 from onehot_suite.judge import oracle, pipeline_oracle
 from onehot_suite.judge.caller import ExtraCall
-from onehot_suite.judge.extra_calls import refills
+from onehot_suite.judge.extra_calls import NO_CHECKS, can_refill, refills
+from onehot_suite.judge.outcomes import shareable
 from onehot_suite.judge.prepared_case import PreparedCase
 from onehot_suite.judge.prepared_pipeline import PreparedPipeline
 from onehot_suite.judge.verdicts import ACCIDENTS
 from onehot_suite.loading.manifests import TARGETS_FOLDER, telemetry_off
 from onehot_suite.runner.targets import ChosenTarget
 from onehot_suite.schema.numbers import to_json
-from onehot_targets.call import Array, Placement, repeated_axes
+from onehot_targets.call import Array, Call, Placement, repeated_axes
 from onehot_targets.loader import is_library
 from onehot_targets.user import library
 
 _MAX_LISTED = 1000
+_PRINTED_LINES = 20
 PATIENCE_SECONDS = 600
 
 
@@ -34,11 +43,13 @@ def script(
     target: ChosenTarget,
     extra: ExtraCall | None = None,
     seconds: float = PATIENCE_SECONDS,
+    earlier: Sequence[PreparedCase] = (),
 ) -> str:
     """It exits with 0 if the framework keeps its contract on this call, and with 1 if not.
 
     Its calls are written apart from the adapters', so it also shows that a fault is not theirs.
-    `extra` is the call that failed, if that was not the case's own.
+    `extra` is the call that failed, if that was not the case's own. The `earlier` cases are
+    called first, in the same process, and are not judged.
     """
     context = {"target": target.name, "versions": target.packages, "seconds": math.ceil(seconds)}
     context |= {"variables": {**telemetry_off(), **target.entry.variables}}
@@ -48,10 +59,73 @@ def script(
         template, facts = "pipeline", _pipeline(replace(prepared, pipeline=pipeline), target)
     else:
         if extra and is_control:
-            adapted = replace(prepared.adapted, sent=extra.call)
-            prepared = replace(prepared, adapted=adapted, later=())
+            prepared = _sending(prepared, extra.call)
         template, facts = "call", _call(prepared, target, None if is_control else extra)
-    return _templates().get_template(f"{template}.py.jinja").render(context | facts)
+    steps = [*(step for each in earlier for step in _steps(each, target)), facts]
+    if target.entry.kind == "user" and not is_library(target.entry.adapter):
+        for step in steps[1:]:  # To load the kernel's file again would reset its state.
+            step["framework_lines"] = ""
+    render = _templates().get_template(f"{template}.py.jinja").render
+    return render(context | facts, earlier=[render(context | step) for step in steps[:-1]])
+
+
+def failing_script(
+    cases: Sequence[PreparedCase], target: ChosenTarget, extra: ExtraCall | None, seconds: float
+) -> str | None:
+    """A script for the last case after the others, if one is seen to exit with 1."""
+    *earlier, last = cases
+    control = _control(last)  # The judge made that call first, and the fault may need it.
+    with tempfile.TemporaryDirectory() as folder:
+        for before in [earlier, [*earlier, control]] if control else [earlier]:
+            source = script(last, target, extra, seconds, before)
+            (path := Path(folder, "finding.py")).write_text(source, encoding="utf-8")
+            if run_script(path, target)[0] == 1:
+                return source
+    return None
+
+
+def run_script(path: Path, target: ChosenTarget) -> tuple[int, str]:
+    """Run it where the target ran. Gives its exit status and the end of its output."""
+    # A pipe would be held open by any process that the kernel leaves behind.
+    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as log:
+        process = subprocess.Popen(
+            target.environment.running(path),
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+        )
+        try:
+            status = process.wait()
+        finally:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+        log.seek(0)
+        return status, shareable("\n".join(log.read().splitlines()[-_PRINTED_LINES:]))
+
+
+def _sending(prepared: PreparedCase, call: Call) -> PreparedCase:
+    adapted = replace(prepared.adapted, sent=call)
+    return replace(prepared, adapted=adapted, checks=NO_CHECKS, later=())
+
+
+def _control(prepared: PreparedCase) -> PreparedCase | None:
+    if prepared.expectation.kind != "error":
+        return None
+    return _sending(prepared, oracle.without_faults(prepared.adapted.sent, prepared.contract))
+
+
+def _steps(prepared: PreparedCase, target: ChosenTarget) -> Iterator[dict[str, Any]]:
+    """The calls that the judge makes for a case, since any of them may leave state behind."""
+    call, refilled = prepared.adapted.sent, prepared.checks.repeating
+    if control := _control(prepared):
+        yield from _steps(control, target)
+    if control or not refilled:
+        yield _call(prepared, target, None) | {"refills": []}
+    if refilled and (
+        not control or can_refill(call, control.adapted.sent, prepared.adapted.layout)
+    ):
+        yield _call(prepared, target, ExtraCall("refilled", call))
 
 
 def _call(prepared: PreparedCase, target: ChosenTarget, extra: ExtraCall | None) -> dict[str, Any]:
@@ -126,6 +200,7 @@ def _lines(target: ChosenTarget, context: dict[str, Any], other_macro: str = "")
     return "\n\n\n".join(parts)
 
 
+@cache
 def _templates() -> jinja2.Environment:
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader([Path(__file__).parent / "templates", TARGETS_FOLDER]),

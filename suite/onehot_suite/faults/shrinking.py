@@ -48,6 +48,21 @@ def shrink(fields: Fields, still_fails: Callable[[Fields], bool]) -> Fields:
             return fields
 
 
+def fewest(calls: list[T], still_fails: Callable[[list[T]], bool]) -> list[T]:
+    """Drops ever shorter runs of the calls before the last."""
+    size = len(calls) // 2
+    while size:
+        start = 0
+        while start < len(calls) - 1:
+            fewer = calls[:start] + calls[min(start + size, len(calls) - 1) :]
+            if still_fails(fewer):
+                calls = fewer
+            else:
+                start += size
+        size //= 2
+    return calls
+
+
 def _simpler(fields: Fields) -> Iterator[Fields]:
     """The longest steps come first."""
     for group in _GROUPS:

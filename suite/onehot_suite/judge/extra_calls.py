@@ -115,8 +115,7 @@ def check_refusal_of_refilled(
     caller: Caller, invalid: Call, control: Call, layout: Layout, size: int
 ) -> Mismatch | None:
     """An array that has been found valid must be checked again once it is refilled."""
-    forms = {(call.indices.shape, call.depth, call.axis) for call in (invalid, control)}
-    if len(forms) > 1 or invalid.output_shape or layout == "broadcast":
+    if not can_refill(invalid, control, layout):
         return None
     try:
         with during(ExtraCall("control", control)):
@@ -126,6 +125,12 @@ def check_refusal_of_refilled(
     except Raised:
         return None
     return Mismatch("accepted", "it took the indices that it had refused in a new array", extra)
+
+
+def can_refill(invalid: Call, control: Call, layout: Layout) -> bool:
+    """Whether new indices alone turn the control call into the invalid one."""
+    forms = {(call.indices.shape, call.depth, call.axis) for call in (invalid, control)}
+    return len(forms) == 1 and not invalid.output_shape and layout != "broadcast"
 
 
 def _swapped(array: Array, places: list[int]) -> Array:

@@ -24,6 +24,7 @@ _MAX_SINGLE_RERUNS = 64
 _REPEATS = 12
 _CONFIRMATIONS = 2
 _SUSPECTS_NAMED = 6
+_DAMAGED_THE_EXIT = "returned, but did damage: at exit "
 
 Report = Callable[[PreparedCase, Judgement, str], None]
 """Takes a case, its judgement and what the target printed. A later report replaces an earlier."""
@@ -38,6 +39,8 @@ class Supervisor:
         self._queue: deque[PreparedCase] = deque()
         self.device = self._worker.device
         self.incidents: list[str] = []
+        self.evidence: Sequence[PreparedCase] = ()
+        """During a report, the calls of the worker in which that was seen, in order."""
 
     def __enter__(self) -> Self:
         return self
@@ -64,6 +67,7 @@ class Supervisor:
 
     def isolate(self, prepared: PreparedCase) -> bool:
         """Run a case in a throwaway worker. True if that worker lived."""
+        self.evidence = [prepared]
         worker = self._launcher.start()
         try:
             judgement = _run(prepared, worker)
@@ -74,10 +78,24 @@ class Supervisor:
         try:
             worker.finish()
         except Died as death:
-            self._blame(prepared, death, "returned, but did damage: at exit ")
+            self._blame(prepared, death, _DAMAGED_THE_EXIT)
             return False
         self._report(prepared, judgement, printed)
         return True
+
+    def replay(self, cases: Sequence[PreparedCase]) -> Judgement | None:
+        """The judgement of the last of these in a fresh worker, or of that worker's death."""
+        worker, last = self._launcher.start(), cases[-1]
+        judgement, circumstance = None, ""
+        try:
+            for prepared in cases:
+                circumstance = "" if prepared is last else "in an earlier call, "
+                judgement = _run(prepared, worker) if worker.usable else None
+            circumstance = _DAMAGED_THE_EXIT
+            worker.finish()
+        except Died as death:
+            return _judge_death(last, death, circumstance)
+        return judgement
 
     def _drain(self) -> None:
         while self._queue:
@@ -89,6 +107,7 @@ class Supervisor:
                 self._investigate(death, prepared)
                 continue
             self._history.append(prepared)
+            self.evidence = self._history
             self._report(prepared, judgement, worker.printed() if judgement.symptom else "")
             if not worker.usable:
                 worker.kill()
@@ -105,12 +124,14 @@ class Supervisor:
     def _investigate(self, death: Died, in_flight: PreparedCase | None) -> None:
         history, self._history, self._worker = self._history, [], None
         if in_flight and not history:
+            self.evidence = [in_flight]
             self._blame(in_flight, death, "")
             return
         guilty = in_flight is not None and not self.isolate(in_flight)
         if guilty and not self._replay_always:
             return
         witnesses = [in_flight] if in_flight and not guilty else []
+        self.evidence = [*history, *witnesses]
         if in_flight is None and self._death_of([]):
             self.incidents.append(f"with no call made, the worker still {death.cause} at exit")
             return
@@ -121,6 +142,7 @@ class Supervisor:
 
         if culprits := self._culprits(history, witnesses, singly=not guilty):
             for culprit, its_death in culprits.items():
+                self.evidence = [culprit, *witnesses]
                 self._blame(culprit, its_death, "returned, but did damage: later ")
             # What ran after the damage may have been spoiled by it.
             later = history[min(map(history.index, culprits)) :]
