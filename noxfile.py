@@ -161,8 +161,11 @@ def history(session: nox.Session) -> None:
     """Find the releases that changed an outcome, for the published report."""
     install(session, "opencl")
     for target in session.posargs or HISTORIES:
-        span = f"--from={HISTORIES[target]}"
-        run(session, "onehot-suite", "history", target, span, f"--out=reports/history/{target}")
+        arguments = (target, f"--from={HISTORIES[target]}", f"--out=reports/history/{target}")
+        # Status 1 is a regression, and finding those is what this session is for.
+        session.run(
+            tool("onehot-suite"), "history", *arguments, external=True, success_codes=[0, 1]
+        )
 
 
 @nox.session(python=False)

@@ -1,9 +1,11 @@
 """A made-up framework, and a package index on disk that has its releases."""
 
+import http.server
 import os
 import shutil
 import subprocess
 import sys
+import threading
 import zipfile
 from pathlib import Path
 
@@ -17,8 +19,8 @@ MADE_UP = Path(__file__).parent.parent / "fakes/madeup"
 SITE_PACKAGES = Path(np.__file__).parent.parent
 
 
-def publish(index, name, version, date, files, needs=(), tag="py3-none-any"):
-    folder, info = index / name, f"{name}-{version}.dist-info"
+def publish(index, name, version, date, files, needs=(), tag="py3-none-any", marks=""):
+    folder, info = index / name.replace("_", "-"), f"{name}-{version}.dist-info"
     folder.mkdir(exist_ok=True)
     metadata = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {version}"]
     files = files | {
@@ -30,8 +32,9 @@ def publish(index, name, version, date, files, needs=(), tag="py3-none-any"):
     with zipfile.ZipFile(folder / wheel, "w") as archive:
         for path, text in files.items():
             archive.writestr(path, text)
+    marks += f' data-upload-time="{date}T12:00:00Z"' if date else ""
     with (folder / "index.html").open("a") as page:
-        print(f'<a href="{wheel}" data-upload-time="{date}T12:00:00Z">{wheel}</a>', file=page)
+        print(f'<a href="{wheel}" {marks}>{wheel}</a>', file=page)
 
 
 @pytest.fixture(scope="session")
@@ -56,9 +59,44 @@ def cache(index_folder, tmp_path, monkeypatch):
     for name in [name for name in os.environ if name.startswith("UV_")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("UV_NO_CONFIG", "1")
+    monkeypatch.setenv("UV_PYTHON_DOWNLOADS", "never")
     monkeypatch.setenv("UV_DEFAULT_INDEX", index_folder.as_uri())
     monkeypatch.setenv("ONEHOT_SUITE_CACHE", str(tmp_path / "cache"))
     return tmp_path / "cache"
+
+
+@pytest.fixture
+def release(cache, index_folder, tmp_path, monkeypatch):
+    """Points uv at an index that has only NumPy, and adds a release of madeup at each call."""
+    index = tmp_path / "index"
+    shutil.copytree(index_folder / "numpy", index / "numpy")
+    monkeypatch.setenv("UV_DEFAULT_INDEX", index.as_uri())
+    source = (MADE_UP / "madeup.py").read_text()
+
+    def add(version, date="2021-01-01", *, name="madeup", then="RELEASE = '1.3'", **wheel):
+        publish(index, name, version, date, {f"{name}.py": f"{source}\n{then}"}, **wheel)
+
+    return add
+
+
+@pytest.fixture
+def server(cache, monkeypatch):
+    """Points uv at an index that answers every request with its `status`."""
+
+    class Refusing(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            index.asked.append(self.path)
+            self.send_error(index.status)
+
+        def log_message(self, *_):
+            pass
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Refusing) as index:
+        index.asked, index.status = [], 404
+        threading.Thread(target=index.serve_forever, args=(0.01,), daemon=True).start()
+        monkeypatch.setenv("UV_DEFAULT_INDEX", f"http://127.0.0.1:{index.server_port}")
+        yield index
+        index.shutdown()
 
 
 @pytest.fixture(scope="session")

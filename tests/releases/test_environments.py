@@ -30,8 +30,8 @@ def test_a_cached_release_needs_no_index(cache, monkeypatch):
 @pytest.mark.parametrize(
     ("version", "cause"),
     [
-        ("1.1.5", "no release 1.1.5 of madeup. The nearest: 1.1 and 1.2"),
-        ("0.9", "no wheel for this Python"),
+        ("1.1.5", "(?s)no version of madeup==1.1.5.*The nearest releases: 1.1 and 1.2"),
+        ("0.9", "no wheels with a matching Python"),
         ("1.2", "withdrawn"),
     ],
 )
@@ -48,7 +48,7 @@ def test_an_index_that_cannot_be_reached_is_named_as_the_cause(cli, cache, monke
         monkeypatch.setenv("UV_HTTP_RETRIES", "0")
         for command in (("run", "--target", "jax==0.4.30"), ("history", "jax")):
             ran = cli(*command)
-            assert (ran.status, "cannot be reached" in ran.err) == (2, True)
+            assert (ran.status, "Connection refused" in ran.err) == (2, True)
 
 
 def test_an_interrupted_install_leaves_nothing(cache):

@@ -48,6 +48,6 @@ def test_history_names_the_fix_and_reuses_its_runs(suite, cache, write, tmp_path
     ]
     assert "Skipped 1.2: it cannot be installed" in first.stdout
     assert "Skipped <1.0: " in first.stdout
-    assert (first.returncode, second.returncode, second.stdout) == (0, 0, first.stdout)
+    assert (first.returncode, second.returncode, second.stdout) == (3, 3, first.stdout)
     assert "Running" in first.stderr
     assert "Running" not in second.stderr

@@ -96,3 +96,10 @@ def test_text_in_a_history_stays_text(cli, tmp_path):
     (tmp_path / "history.json").write_text(json.dumps(history))
     folder = cli("report", "history.json").folder
     assert markup not in (folder / "index.html").read_text() + (folder / "report.md").read_text()
+
+
+def test_a_call_that_is_lost_or_begins_to_fail_is_worse():
+    not_made = ("unsupported", None)
+    ends = {"lost": (RIGHT, not_made), "bad": (not_made, WRONG), "gained": (not_made, RIGHT)}
+    found = bisect(lambda minor, case, _: ends[case][minor > 7], list(ends))
+    assert (found.worse(), found.not_tried_on_newest()) == (["bad", "lost"], ["lost"])

@@ -4,12 +4,11 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from onehot_suite.cli.terminal import notify
-from onehot_suite.environments.interpreter import OWN, users_environment
 from onehot_suite.errors import InputError
 from onehot_suite.loading.corpus import AnyCase, Corpus, load_cases
 from onehot_suite.loading.selection import select
-from onehot_suite.runner.registry import known_entries, missing_modules
-from onehot_suite.runner.resolving import parse_target, resolve
+from onehot_suite.runner.registry import known_entries
+from onehot_suite.runner.resolving import installed_targets, parse_target, resolve
 from onehot_suite.runner.targets import ChosenTarget
 from onehot_suite.text import counted
 
@@ -44,6 +43,6 @@ def chosen_runtimes(arguments: Namespace, model_format: str) -> list[ChosenTarge
             raise InputError(f"--on {name}: it does not read {model_format}. These do: {listed}.")
         if target.named_contract:
             raise InputError(f"--on {name}: name the contract with --from")
-    environment = users_environment(arguments.python) if arguments.python else OWN
-    names = arguments.on or [e.name for e in readers if not missing_modules(e, environment)]
-    return resolve(names, "cpu", arguments.python, notify) if names else []
+    if arguments.on:
+        return resolve(arguments.on, "cpu", arguments.python, notify)
+    return [t for t in installed_targets("cpu", arguments.python) if t.entry.reads == model_format]

@@ -9,8 +9,7 @@ from onehot_suite import machine
 from onehot_suite.cli import interrupts
 from onehot_suite.cli.choosing import chosen_cases
 from onehot_suite.cli.terminal import indented, notify, say
-from onehot_suite.environments.releases import Release, find_release, list_releases, why_none
-from onehot_suite.environments.uv import Unavailable
+from onehot_suite.environments.releases import Release, list_releases
 from onehot_suite.errors import InputError, Status
 from onehot_suite.loading.corpus import AnyCase, Corpus
 from onehot_suite.loading.manifests import distributions_of
@@ -20,11 +19,12 @@ from onehot_suite.runner.release_runs import ReleaseRuns
 from onehot_suite.runner.resolving import check_has_releases, check_version, parse_target
 from onehot_suite.runner.target_run import CORE, Options
 from onehot_suite.runner.targets import ChosenTarget
-from onehot_suite.stored.files import claim_folder
+from onehot_suite.stored.files import claim_folder, folder_for
 from onehot_suite.stored.history import History, ReleaseRecord, Skipped
 from onehot_suite.text import counted
 
 _LINES_OF_A_CHANGE = 3
+_CASES_NAMED = 10
 _STYLES = {"fixed": "bold green", "regressed": "bold red", "changed": "bold"}
 
 
@@ -41,10 +41,19 @@ def main(arguments: Namespace) -> Status:
     with claim_folder(arguments.out):
         history = _search(target, cases, corpus, releases, skipped, arguments.timeout)
         with interrupts.ignored():
-            history.save(path := arguments.out / "history.json")
+            path = folder_for(arguments.out, complete=history.complete) / "history.json"
+            history.save(path)
     _say_timeline(history)
     say(f"\nData: {path}\nTo draw it: onehot-suite report {path} --out DIR")
-    return Status.OK if history.complete else Status.INTERRUPTED
+    return _status(history)
+
+
+def _status(history: History) -> Status:
+    if not history.complete:
+        return Status.INTERRUPTED
+    if any(each.asked for each in history.skipped):
+        return Status.COULD_NOT_START
+    return Status.UNEXPECTED if history.worse or history.flaky or history.not_tried else Status.OK
 
 
 def _search(
@@ -68,6 +77,9 @@ def _search(
         reasons = "".join(f"\n  {each.releases}: {each.reason}" for each in skipped)
         raise InputError(f"fewer than two of these releases of {target.name} can be run{reasons}")
 
+    not_tried = bisection.not_tried_on_newest()
+    if len(not_tried) < len(cases):  # Of the shipped cases, a target takes what it can.
+        not_tried = [case.id for case in cases if case.own and case.id in not_tried]
     return History(
         format=1,
         target=target.name,
@@ -75,6 +87,8 @@ def _search(
         releases=[_record(r, bisection) for r in releases if r.version not in bisection.skipped],
         skipped=skipped,
         flaky=sorted(bisection.flaky),
+        worse=bisection.worse(),
+        not_tried=not_tried,
         cases=len(cases),
         environment=machine.describe(),
         complete=complete,
@@ -84,7 +98,7 @@ def _search(
 def _releases(
     package: str, oldest: str | None, newest: str | None
 ) -> tuple[list[Release], list[Skipped]]:
-    """Those that have a wheel for this Python, and what lies between them and has none."""
+    """Those that uv can install for this Python, and those among them that it cannot."""
     oldest, newest = (
         version and check_version(version, flag)
         for flag, version in (("--from", oldest), ("--to", newest))
@@ -92,30 +106,7 @@ def _releases(
     if oldest and newest and Version(oldest) >= Version(newest):
         raise InputError(f"--from {oldest} is not older than --to {newest}")
     notify(f"Listing the releases of {package}")
-    for flag, version in (("--from", oldest), ("--to", newest)):
-        if version:
-            _check_exists(package, version, flag)
-    releases = list_releases(package, oldest, newest)
-    return releases, _without_wheels(package, releases, oldest, newest)
-
-
-def _check_exists(package: str, version: str, flag: str) -> None:
-    """An end that has no wheel is skipped like any other release."""
-    try:
-        find_release(package, version)
-    except Unavailable as error:
-        if not why_none(f"{package}=={version}"):
-            raise InputError(f"{flag} {version}: {error}") from None
-
-
-def _without_wheels(
-    package: str, releases: Sequence[Release], oldest: str | None, newest: str | None
-) -> list[Skipped]:
-    lower = [f">={oldest or 0}", *(f">{release.version}" for release in releases)]
-    upper = [*(f"<{release.version}" for release in releases), f"<={newest}" if newest else ""]
-    gaps = (",".join(filter(None, ends)) for ends in zip(lower, upper, strict=True))
-    reasons = {gap.removeprefix(">=0,"): why_none(package + gap) for gap in gaps}
-    return [Skipped(releases=gap, reason=reason) for gap, reason in reasons.items() if reason]
+    return list_releases(package, oldest, newest)
 
 
 def _record(release: Release, bisection: Bisection) -> ReleaseRecord:
@@ -137,3 +128,10 @@ def _say_timeline(history: History) -> None:
         say("No outcome differs between the first and the last.")
     if notes := timeline.notes(history):
         say("\n" + "\n".join(notes), "yellow")
+    for heading, cases in (
+        ("Began to fail, or no longer taken", history.worse),
+        ("Not tried on the last release (`run` says why)", history.not_tried),
+    ):
+        if cases:
+            rest = f" and {len(cases) - _CASES_NAMED} more" if cases[_CASES_NAMED:] else ""
+            say(f"\n{heading}: {', '.join(cases[:_CASES_NAMED])}{rest}", "bold red")

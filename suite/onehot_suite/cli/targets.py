@@ -7,17 +7,17 @@ from onehot_suite.cli import terminal
 from onehot_suite.environments.interpreter import OWN, users_environment
 from onehot_suite.errors import Status
 from onehot_suite.runner.registry import known_entries, not_installed
-from onehot_suite.runner.resolving import resolve
+from onehot_suite.runner.resolving import parse_target
 
 
 def main(arguments: Namespace) -> Status:
     environment = users_environment(arguments.python) if arguments.python else OWN
     missing, entries = not_installed(environment), known_entries()
     rows = []
-    for target in resolve(list(entries)):
-        record = replace(target, environment=environment).record()
-        version = "not installed" if target.name in missing else record.version
-        rows.append((target.name, record.contract, version, target.entry.about))
+    for name, entry in entries.items():
+        record = replace(parse_target(name)[0], environment=environment).record()
+        version = "not installed" if name in missing else record.version
+        rows.append((name, record.contract, version, entry.about))
     terminal.table(("target", "contract", "version", "what it is"), rows)
     for model_format in dict.fromkeys(entry.exports for entry in entries.values() if entry.exports):
         exporters = ", ".join(e.name for e in entries.values() if e.exports == model_format)

@@ -5,12 +5,12 @@ import hashlib
 import shutil
 import sys
 from collections.abc import Mapping, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from onehot_suite.environments.interpreter import OLDEST_NUMPY, Environment
-from onehot_suite.environments.releases import find_release
-from onehot_suite.environments.uv import WHEELS_ONLY, Notify, cache_folder, run_uv
+from onehot_suite.environments.releases import Release, find_release, solve
+from onehot_suite.environments.uv import WHEELS_ONLY, Notify, Unavailable, cache_folder, run_uv
 from onehot_suite.stored.files import prepare_folder
 
 _SAME_DAY = timedelta(days=1)
@@ -52,35 +52,47 @@ def release_environment(
                 notify(f"Installing {what}, with the dependencies of {max(days):%Y-%m-%d}")
             else:
                 notify(f"Installing {what}, with today's dependencies, as the index gives no dates")
-            cutoff = [f"--exclude-newer={(max(days) + _SAME_DAY).isoformat()}"] if days else []
-            _build(folder, python, pins, [*companions, *cutoff], notify, lock.fileno())
+            exact = [f"{package}=={release.version}" for package, release in releases.items()]
+            beside = [f"numpy>={OLDEST_NUMPY}", *companions]
+            chosen = _solve_as_of(max(days, default=None), exact, beside, python, notify)
+            _build(folder, python, chosen, notify, lock.fileno())
     return environment
 
 
+def _solve_as_of(
+    day: datetime | None, exact: Sequence[str], beside: Sequence[str], python: str, notify: Notify
+) -> dict[str, Release]:
+    """A package that the index gives no dates for is taken as it is today."""
+    cutoff = [f"--exclude-newer={(day + _SAME_DAY).isoformat()}"] if day else []
+    undated: set[str] = set()
+    while True:
+        exempt = [f"--exclude-newer-package={name}=false" for name in sorted(undated)]
+        try:
+            return solve(exact, beside, ["--deps", *cutoff, *exempt], python)
+        except Unavailable as error:
+            if not (day and (more := error.undated - undated)):
+                raise
+            notify(f"  The index gives no dates for {', '.join(sorted(more))}, so today's is taken")
+            undated |= more
+
+
 def _build(
-    folder: Path,
-    python: str,
-    pins: Mapping[str, str],
-    arguments: Sequence[str],
-    notify: Notify,
-    lock: int,
+    folder: Path, python: str, chosen: Mapping[str, Release], notify: Notify, lock: int
 ) -> None:
     partial = folder.with_name(f".{folder.name}.partial")
     for leftover in (partial, folder):
         shutil.rmtree(leftover, ignore_errors=True)
-    exact = [f"{package}=={version}" for package, version in pins.items()]
     try:
         # uv holds the lock too, in case it outlives a parent that was killed.
         run_uv(
             ["venv", "--no-project", "--relocatable", "--python", python, partial],
             keep_open=[lock],
         )
-        # An override, as a companion may ask for another release: TensorFlow pins Keras.
-        overrides = partial / "pins.txt"
-        overrides.write_text("\n".join(exact))
-        install = ("pip", "install", "--python", partial, WHEELS_ONLY, "--overrides", overrides)
-        wanted = (*exact, f"numpy>={OLDEST_NUMPY}", *arguments)
-        run_uv([*install, *wanted], notify=notify, keep_open=[lock])
+        pins = partial / "pins.txt"
+        pins.write_text("".join(f"{name}=={each.version}\n" for name, each in chosen.items()))
+        # No cutoff is given here, as ours would take the place of the user's own.
+        install = ("pip", "install", "--python", partial, WHEELS_ONLY, "--no-deps")
+        run_uv([*install, "-r", pins, "--overrides", pins], notify=notify, keep_open=[lock])
         partial.rename(folder)
     finally:
         shutil.rmtree(partial, ignore_errors=True)

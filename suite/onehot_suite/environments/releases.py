@@ -4,6 +4,8 @@ import re
 import sys
 import tempfile
 import tomllib
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -11,6 +13,17 @@ from pathlib import Path
 from packaging.version import Version
 
 from onehot_suite.environments.uv import WHEELS_ONLY, Unavailable, run_uv
+from onehot_suite.errors import InputError
+from onehot_suite.stored.history import Skipped
+
+_FINAL_ALONE = ("--no-deps", "--prerelease=disallow")
+_NOTHING_MATCHES = re.compile(
+    r".*cause: Because (there is no version of \S+|only \S+ is available"
+    r"|only the following versions of \S+ are available:( \S+\d\S*)+)"
+    r" and you require \S+, we can conclude that your requirements are unsatisfiable\."
+    r"( hint: [^:]*pre-releases weren't enabled \(try: \S+)*"
+)
+"""uv's answer if the index has no such release. Any other answer may hide one."""
 
 
 @dataclass(frozen=True)
@@ -20,58 +33,107 @@ class Release:
     """None if the index does not say."""
 
 
+def solve(
+    wanted: Sequence[str],
+    beside: Sequence[str] = (),
+    options: Sequence[str] = ("--no-deps",),
+    python: str = sys.executable,
+    resolution: str = "highest",
+) -> dict[str, Release]:
+    """What uv would install. `wanted` overrules the other packages: TensorFlow pins Keras.
+
+    The resolution is always stated, as the user's own is meant for their project.
+    """
+    with tempfile.TemporaryDirectory() as folder:
+        lock, overrides = Path(folder, "pylock.toml"), Path(folder, "overrides.txt")
+        overrides.write_text("\n".join(wanted))
+        files = ("-", "--overrides", overrides, "--output-file", lock, "--python", python)
+        policy = (WHEELS_ONLY, "--no-universal", f"--resolution={resolution}")
+        run_uv(["pip", "compile", *files, *policy, *options], given="\n".join([*wanted, *beside]))
+        packages = tomllib.loads(lock.read_text(encoding="utf-8")).get("packages")
+    if not packages:
+        raise InputError(f"your settings for uv leave out {' and '.join(wanted)}")
+    found = {}
+    for package in packages:
+        times = [wheel["upload-time"] for wheel in package["wheels"] if "upload-time" in wheel]
+        found[package["name"]] = Release(package["version"], max(times, default=None))
+    return found
+
+
 def find_release(package: str, version: str, python: str = sys.executable) -> Release:
     try:
-        return _resolve(f"{package}=={version}", python=python)
+        [release] = solve([f"{package}=={version}"], python=python).values()
     except Unavailable as error:
-        if reason := _obstacle(error):
-            raise Unavailable(f"there is no wheel for this Python: {reason}") from None
-    below = _newest(f"{package}<{version}")
-    above = _newest(f"{package}>{version}", "--resolution=lowest")
-    near = " and ".join(release.version for release in (below, above) if release)
-    hint = f" The nearest: {near}." if near else ""
-    raise Unavailable(f"the package index has no release {version} of {package}.{hint}")
+        if not _NOTHING_MATCHES.fullmatch(error.in_one_line):
+            raise
+        sides = (("<=", "highest"), (">", "lowest"))
+        near = (_final(f"{package}{sign}{_public(version)}", python, how) for sign, how in sides)
+        if names := " and ".join(release.version for release in near if release):
+            raise Unavailable(f"{error}\nThe nearest releases: {names}.") from None
+        raise
+    return release
 
 
-def list_releases(package: str, first: str | None, last: str | None) -> list[Release]:
-    """The final releases that have a wheel for this Python, oldest first. Both ends count."""
+def list_releases(
+    package: str, first: str | None, last: str | None
+) -> tuple[list[Release], list[Skipped]]:
+    """The two ends and the final releases between them, oldest first, and what uv cannot take."""
     releases: list[Release] = []
-    lower, upper = f">={first or 0}", f",<={last}" if last else ""
-    while release := _newest(f"{package}{lower}{upper}"):
+    skipped: list[Skipped] = []
+    for version in filter(None, (first, last)):
+        try:
+            releases += solve([f"{package}=={version}"]).values()
+        except Unavailable as error:
+            if _NOTHING_MATCHES.fullmatch(error.in_one_line):
+                find_release(package, version)  # A slip in typing: it names the nearest.
+            skipped.append(Skipped(releases=version, reason=error.in_one_line))
+    if first and last and _public(first) == _public(last):  # Two builds of one release.
+        return releases, skipped
+
+    below = last
+    while True:
+        release = _final(_between(package, first, below))
+        above = release.version if release else first
+        if reason := _obstacle(_between(package, above, below)):
+            asked = bool(above and below) and not _is_only_yanked(reason)
+            ends = ",".join(sign + end for sign, end in ((">", above), ("<", below)) if end)
+            skipped.append(Skipped(releases=ends or "all", reason=reason, asked=asked))
+        if not release:
+            return sorted(releases, key=lambda each: Version(each.version)), skipped
         releases.append(release)
-        upper = f",<{release.version}"
-    return [each for each in reversed(releases) if not Version(each.version).is_prerelease]
+        below = release.version
 
 
-def why_none(requirement: str) -> str | None:
-    """If releases match and none can be installed, the reason, in which uv names them."""
-    try:
-        _resolve(requirement, "--prerelease=disallow")
-    except Unavailable as error:
-        return _obstacle(error)
+def _public(version: str) -> str:
+    """Without a label such as +cpu, which only == may be given."""
+    return Version(version).public
+
+
+def _between(package: str, above: str | None, below: str | None) -> str:
+    """It does not use >, which would leave out 1.0.post1 with 1.0."""
+    ends = ((">=", above), ("!=", above), ("<", below))
+    return package + ",".join(sign + _public(end) for sign, end in ends if end)
+
+
+def _final(
+    requirement: str, python: str = sys.executable, resolution: str = "highest"
+) -> Release | None:
+    with suppress(Unavailable):
+        [release] = solve([requirement], (), _FINAL_ALONE, python, resolution).values()
+        return release
     return None
 
 
-def _newest(requirement: str, *options: str) -> Release | None:
+def _obstacle(gap: str) -> str | None:
+    """uv's reason, if releases may lie in a range in which it takes none."""
     try:
-        return _resolve(requirement, *options)
-    except Unavailable:
-        return None
+        solve([gap], (), _FINAL_ALONE)
+    except Unavailable as error:
+        if not _NOTHING_MATCHES.fullmatch(error.in_one_line):
+            return error.in_one_line
+    return None
 
 
-def _resolve(requirement: str, *options: str, python: str = sys.executable) -> Release:
-    with tempfile.TemporaryDirectory() as folder:
-        lock = Path(folder, "pylock.toml")
-        compile_one = ("pip", "compile", "-", "--no-deps", "--quiet", "--output-file", lock)
-        run_uv([*compile_one, "--python", python, WHEELS_ONLY, *options], given=requirement)
-        [package] = tomllib.loads(lock.read_text(encoding="utf-8"))["packages"]
-    times = [wheel["upload-time"] for wheel in package["wheels"] if "upload-time" in wheel]
-    return Release(package["version"], max(times, default=None))
-
-
-def _obstacle(error: Unavailable) -> str | None:
-    """The clauses of uv's explanation that say what keeps a release out."""
-    text = " ".join(str(error).split())
-    clause = r"\S+ (?:has no (?:usable wheels|wheels with a matching [\w ]+ tag)|was yanked"
-    clause += r"|(?:depends on|requires) Python ?[^\s,]+)"
-    return "; ".join(dict.fromkeys(re.findall(clause, text))) or None
+def _is_only_yanked(reason: str) -> bool:
+    """Its makers withdrew it, so nobody gets it without naming it."""
+    return "yanked" in reason and not re.search("wheel|Python|hint:", reason)

@@ -1,12 +1,14 @@
 """Runs uv, which does all the resolving and installing."""
 
 import os
+import re
 import subprocess
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import platformdirs
 import uv
+from packaging.utils import canonicalize_name
 
 from onehot_suite.errors import InputError
 
@@ -15,10 +17,18 @@ Notify = Callable[[str], object]
 
 WHEELS_ONLY = "--only-binary=:all:"
 """Building a framework would take hours, and run its code outside any worker."""
+_UNDATED = re.compile(r"warning: `?([\w.]+)-\S+\.whl`? is missing an upload date")
 
 
 class Unavailable(InputError):
-    """The index answered, and has no such release that can be installed here."""
+    """uv found nothing to install that meets what was asked. The message is its reason."""
+
+    undated: frozenset[str] = frozenset()
+    """The packages whose wheels it passed over, under a cutoff, for want of an upload date."""
+
+    @property
+    def in_one_line(self) -> str:
+        return " ".join(str(self).split())
 
 
 def cache_folder() -> Path:
@@ -36,38 +46,41 @@ def run_uv(
     given: str = "",
     notify: Notify = lambda line: None,
     keep_open: Sequence[int] = (),
-) -> str:
-    """Gives uv `given` on its standard input, and returns all that it printed."""
+) -> None:
+    """Gives uv `given` on its standard input. It finds the user's settings as it always does."""
     # Beside the environments, its cache can be linked into them, and is emptied with them.
     variables = {"UV_CACHE_DIR": str(cache_folder() / "uv")} | dict(os.environ)
     lines = []
     with subprocess.Popen(
         [uv.find_uv_bin(), "--color=never", *map(str, arguments)],
         stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
         encoding="utf-8",
         errors="replace",
         env=variables,
-        cwd="/",  # The project that the user stands in may have settings for uv of its own.
         pass_fds=keep_open,
     ) as process:
         assert process.stdin
-        assert process.stdout
+        assert process.stderr
         try:
             with process.stdin:
                 process.stdin.write(given)
-            for line in process.stdout:
+            for line in process.stderr:
                 lines.append(line)
                 if line.startswith(("Downloading", "Installed")):
                     notify(f"  {line.strip()}")
         except BaseException:
             process.kill()
             raise
-    said = "".join(lines).strip()
     if process.returncode == 0:
-        return said
-    cause = said[max(said.find("error:"), 0) :]
-    if "Failed to fetch" in said or "network was disabled" in said:
-        raise InputError(f"the package index cannot be reached. Is the network down?\n{cause}")
-    raise (Unavailable if "No solution found" in said else InputError)(cause)
+        return
+    said = "".join(lines).strip()
+    undated = list(_UNDATED.finditer(said))
+    # That warning comes once for each file, and may be all that uv says of the cause.
+    reason = said[undated[-1].start() if undated else max(said.find("error:"), 0) :]
+    if "No solution found" not in said:
+        raise InputError(f"uv says:\n{reason}")
+    error = Unavailable(f"uv says:\n{reason}")
+    error.undated = frozenset(canonicalize_name(found[1]) for found in undated)
+    raise error

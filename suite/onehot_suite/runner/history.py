@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from onehot_suite.stored.history import Change, ChangeKind, kind_of_change
-from onehot_suite.stored.results import Result
+from onehot_suite.stored.results import FAILURES, Result
 
 
 class Unusable(Exception):
@@ -51,6 +51,25 @@ class Bisection:
                     Change(before=before, after=after, kind=kind, cases=cases, outcomes=outcomes)
                 )
         return found
+
+    def worse(self) -> list[str]:
+        """The cases that begin to fail in some release, or that it stops taking."""
+        found = set()
+        for before, after in self._neighbours:
+            for case in self._differing(before, after):
+                old, new = (self.runs[each].results[case].verdict for each in (before, after))
+                if any(new in bad and old not in bad for bad in (FAILURES, ("unsupported",))):
+                    found.add(case)
+        return sorted(found)
+
+    def not_tried_on_newest(self) -> list[str]:
+        newest = max(self.runs, key=self._versions.index, default=None)
+        results = self.runs[newest].results if newest else {}
+        return [
+            case
+            for case, result in results.items()
+            if result.verdict == "unsupported" or result.outcome is None or result.cut_short
+        ]
 
     def _bisect(self, before: str, after: str) -> None:
         if not (differing := self._differing(before, after)):

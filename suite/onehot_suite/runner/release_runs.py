@@ -34,7 +34,7 @@ class ReleaseRuns:
         path = cache_folder() / "results" / f"{self._run_key(target, attempt)}.json"
         kept = _read(path)
         if missing := [self._cases[name] for name in ids if self._keys[name] not in kept]:
-            again = " again, to see that they are steady" * (attempt > 1)
+            again = " again, to see that they are steady" if attempt > 1 else ""
             self._notify(f"Running {counted(len(missing), 'case')} on {target.name}{again}")
             for result in self._execute(target, missing):
                 key = self._keys[result.case]
@@ -49,13 +49,15 @@ class ReleaseRuns:
             return at_release(named, {entry.needs[0]: version}, self._notify)
         except Unavailable as error:
             cause = " ".join(str(error).partition(": ")[2].split())
-            raise Unusable(f"it cannot be installed: {cause[:400]}") from None
+            raise Unusable(f"it cannot be installed: {cause}") from None
 
     def _execute(self, target: ChosenTarget, cases: Sequence[AnyCase]) -> list[Result]:
         run = TargetRun(target, cases, self._options)
         run.execute()
         if error := run.record.start_error:
             raise Unusable(f"it cannot start: {error.splitlines()[-1]}")
+        for incident in run.record.incidents:
+            raise Unusable(incident.splitlines()[0])
         for case, shortage in run.record.no_memory.items():
             raise InputError(f"{case} cannot be run on this machine: {shortage}")
         for result in run.results:
@@ -70,10 +72,14 @@ class ReleaseRuns:
             target.contract.model_dump(),
             (self._options.timeout, machine.describe()["cpu"], _source_digest()),
         )
-        text = json.dumps(
-            parts, default=lambda x: sorted(x) if isinstance(x, frozenset) else str(x)
-        )
-        return f"{target.name}-{hashlib.sha256(text.encode()).hexdigest()[:16]}"
+        return f"{target.name}-{hashlib.sha256(_steady(parts)).hexdigest()[:16]}"
+
+
+def _steady(parts: object) -> bytes:
+    """The same in every process, which the order of a set is not."""
+    return json.dumps(
+        parts, default=lambda x: sorted(x) if isinstance(x, frozenset) else str(x)
+    ).encode()
 
 
 def _read(path: Path) -> dict[str, Result]:
@@ -84,8 +90,9 @@ def _read(path: Path) -> dict[str, Result]:
 
 
 def _case_key(case: AnyCase) -> str:
-    call = repr(case.model_dump(exclude={"about", "source", "tags", "question", "expect"}))
-    return hashlib.sha256(call.encode() + case.array().tobytes()).hexdigest()[:24]
+    call = repr(case.model_dump(exclude={"about", "source", "tags", "question"}))
+    own = case.own and (case.own.conflict, case.own.contract and case.own.contract.model_dump())
+    return hashlib.sha256(_steady((call, own)) + case.array().tobytes()).hexdigest()[:24]
 
 
 @cache

@@ -44,17 +44,34 @@ def resolve(
     for_timing: bool = False,
 ) -> list[ChosenTarget]:
     """With no names, every installed target. Releases are installed once every name is read."""
+    if not names:
+        if targets := installed_targets(device, python, for_timing=for_timing):
+            return targets
+        raise InputError(f"--python {python}: it has none of the frameworks")
     environment = users_environment(python) if python else OWN
-    names = names or _installed_names(environment)
     parsed = [parse_target(name, device) for name in dict.fromkeys(names)]
     if python:
         for target, pins in parsed:
-            _check_fits(target, pins, environment, for_timing=for_timing)
+            _check_fits(target, pins, environment)
+        _check_clock(environment, for_timing=for_timing)
         return [replace(target, environment=environment) for target, _ in parsed]
     for target, pins in parsed:
         if own := target.entry.own_environment:
             pins.setdefault(target.entry.needs[0], own.release)
     return [at_release(t, pins, notify, for_timing=for_timing) if pins else t for t, pins in parsed]
+
+
+def installed_targets(
+    device: Device = "cpu", python: Path | None = None, *, for_timing: bool = False
+) -> list[ChosenTarget]:
+    """Every default list comes from here. Each runs where it was found, so none is installed."""
+    environment = users_environment(python) if python else OWN
+    _check_clock(environment, for_timing=for_timing)
+    return [
+        replace(parse_target(entry.name, device)[0], environment=environment, named=False)
+        for entry in known_entries().values()
+        if not missing_modules(entry, environment) and not (entry.offered_by and python)
+    ]
 
 
 def parse_target(name: str, device: Device = "cpu") -> tuple[ChosenTarget, Pins]:
@@ -101,20 +118,7 @@ def check_version(version: str, place: str) -> str:
         raise InputError(f'{place}: "{version}" is no version, such as 1.26.0') from None
 
 
-def _installed_names(environment: Environment) -> list[str]:
-    names = [
-        entry.name
-        for entry in known_entries().values()
-        if not missing_modules(entry, environment) and not (entry.offered_by and environment != OWN)
-    ]
-    if not names:
-        raise InputError(f"--python {environment.python}: it has none of the frameworks")
-    return names
-
-
-def _check_fits(
-    target: ChosenTarget, pins: Pins, environment: Environment, *, for_timing: bool
-) -> None:
+def _check_fits(target: ChosenTarget, pins: Pins, environment: Environment) -> None:
     place = f"--python {environment.python}"
     if pins:
         raise InputError(f'{place}: nothing is installed there, so "{target.name}" can have no ==')
@@ -123,7 +127,11 @@ def _check_fits(
             f"{place}: it lacks {' and '.join(missing)}, which {target.name} needs. "
             f"With that Python, run: {install_command(target.entry, environment)}"
         )
-    if for_timing and _CLOCK not in environment.versions([_CLOCK]):
+
+
+def _check_clock(environment: Environment, *, for_timing: bool) -> None:
+    if for_timing and environment != OWN and _CLOCK not in environment.versions([_CLOCK]):
+        place = f"--python {environment.python}"
         raise InputError(f"{place}: it lacks pytest-benchmark, which takes the timings")
 
 

@@ -36,6 +36,8 @@ class Skipped(Stored):
     releases: str
     """A version, or the range in which they lie."""
     reason: str
+    asked: bool = True
+    """False for a yanked release, and beyond an end of the range that the user left open."""
 
 
 class History(StoredFile):
@@ -47,6 +49,10 @@ class History(StoredFile):
     skipped: list[Skipped] = []
     flaky: list[str] = []
     """Cases that gave two outcomes on one release, so that a change in them means nothing."""
+    worse: list[str] = []
+    """Cases that begin to fail in some release, or that it stops taking."""
+    not_tried: list[str] = []
+    """The user's own cases that were not tried on the last release, or all if none was."""
     cases: int = 0
     environment: dict[str, Any] = {}
     complete: bool = True
