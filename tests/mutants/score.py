@@ -65,13 +65,13 @@ def short(name):
 
 
 def first_failure(name, likeliest):
-    """What would fail `run --strict`. One is enough to kill a mutant, so the run stops there."""
+    """What would fail `run`. One is enough to kill a mutant, so the run stops there."""
     options = Options()
     cases = sorted(shipped_cases(), key=lambda case: case.id != likeliest)
     run = TargetRun(*resolve([name]), cases, options)
 
     def failures():
-        failed = (result for result in run.results if result.unexpected or result.declined)
+        failed = (result for result in run.results if result.unexpected)
         return [f"{result.case}: {result.detail}" for result in failed]
 
     run.execute(lambda: failures() and options.cancel.set())

@@ -180,6 +180,7 @@ def test_of_all_installed_targets_one_must_take_each_case(write, other, untried)
     ours = corpus.load_cases([write(VALID, INFERRED)])
     targets = [replace(target, named=False) for target in resolve(["numpy@onnx", other])]
     assert len(problems(run(ours, ours.cases, targets, Options()))) == untried
+    assert not any(target.named for target in resolve([]))
 
 
 def test_calls_behind_a_refused_one_are_not_green(cli, write):

@@ -7,21 +7,13 @@ import jinja2
 
 from onehot_suite.judge.prepared_case import PreparedCase
 from onehot_suite.judge.prepared_pipeline import PreparedPipeline
+from onehot_suite.judge.rules import rules_for
 from onehot_suite.report.reading import listed, machine
 from onehot_suite.report.writing import markdown_text
-from onehot_suite.schema.call_properties import properties_of
 from onehot_suite.schema.describing import describe_made_call
 from onehot_suite.stored.results import FAILURES, Result, Results
 
 _MAX_SCRIPT_CHARACTERS = 20_000
-_RULE_FOR = {
-    "negative-index": "negative",
-    "index-past-depth": "out_of_range",
-    "float-index": "float_indices",
-    "illegal-axis": "illegal_axis",
-    "scalar": "scalar",
-    "empty": "empty",
-}
 
 
 def issue(results: Results, prepared: PreparedCase, script: str, printed: str) -> str:
@@ -62,11 +54,8 @@ def _call(result: Result, results: Results, prepared: PreparedCase) -> str:
 
 def _bases(prepared: PreparedCase) -> list[str]:
     """Those of the contract's rules that bear on the call."""
-    call, contract = prepared.adapted.sent, prepared.contract
-    properties = properties_of(call)
-    rules = [getattr(contract, rule) for name, rule in _RULE_FOR.items() if name in properties]
-    if call.depth is not None and call.depth <= 0:
-        rules.append(contract.negative_depth if call.depth else contract.zero_depth)
+    contract = prepared.contract
+    rules = rules_for(prepared.adapted.sent, contract).values()
     return list(dict.fromkeys([*(r.basis for r in rules if r.basis), contract.signature.basis]))
 
 

@@ -15,7 +15,7 @@ NOUNS = {
     "disputed": "disputed reading",
     NO_CAUSE: "unsorted deviation",
 }
-"""A deviation need not name a cause, and none did in the first release."""
+"""A deviation need not name a cause."""
 SORTED_BY = "A language model sorted the shipped causes."
 _SILENT = "silent wrong answer"
 _EFFECTS = (
