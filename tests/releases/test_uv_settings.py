@@ -31,11 +31,12 @@ def test_the_users_cutoff_is_named_as_the_cause(cache, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("date", "cause"), [("2021-01-02", "exclude-newer"), (None, "upload date")]
+    ("marks", "cause"),
+    [('data-upload-time="2021-01-01T20:00:00Z"', "exclude-newer"), ("", "upload date")],
 )
-def test_the_users_cutoff_holds_for_dependencies(release, monkeypatch, date, cause):
+def test_the_users_cutoff_holds_for_dependencies(release, monkeypatch, marks, cause):
     release("1.0", "2021-01-01", needs=["dependency"])
-    release("1", date, name="dependency")
+    release("1", None, name="dependency", marks=marks)
     monkeypatch.setenv("UV_EXCLUDE_NEWER", "2021-01-01T18:00:00Z")
     with pytest.raises(InputError, match=cause):
         installed("1.0")
