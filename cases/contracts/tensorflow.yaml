@@ -25,6 +25,10 @@ nothing_to_infer: {rule: undefined}
 scalar: {rule: value, basis: The documentation of tf.one_hot gives the shape for a scalar.}
 empty: {rule: value, basis: A branch of its own in tensorflow/core/kernels/one_hot_op.cc.}
 operators:
+  Equal:
+    node_names: (^|/)Equal(_\d+)?$
+    negative: &unequal {rule: off, basis: Such an index equals no class.}
+    out_of_range: *unequal
   Gather:  # tf2onnx writes some calls of tf.one_hot so too.
     node_names: (?i)gather[^/]*$
     negative: &on-cpu
@@ -33,3 +37,10 @@ operators:
     out_of_range: *on-cpu
   GatherND: &refusing {negative: *on-cpu, out_of_range: *on-cpu}
   ScatterND: *refusing
+cross_entropy:
+  node_names: SparseSoftmaxCrossEntropy
+  exported_as: {Gather: 8, OneHot: 10, Equal: 999}  # By tf2onnx, under names of its own making.
+  negative: &bad-label
+    rule: error
+    basis: By the documentation of tf.nn.sparse_softmax_cross_entropy_with_logits, a CPU raises for such a label.
+  out_of_range: *bad-label

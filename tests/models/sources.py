@@ -227,6 +227,10 @@ def tensorflow_models():
             [{"logits": LOGITS}],
         ),
         "branch": (branch, bases),
+        "loss": (
+            lambda logits, labels: tf.nn.sparse_softmax_cross_entropy_with_logits(labels, logits),
+            feeds(CLASSES, (4,), logits=LOGITS.reshape(4, CLASSES))[:1],
+        ),
         "loop": (loop, bases),
     }
 

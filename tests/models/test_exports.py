@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-SAFE, AGREES, DIFFERS = "safe", "agrees", "differs"
+SAFE, AGREES, DIFFERS, UNKNOWN = "safe", "agrees", "differs", "unknown"
 TORCH = {  # For the default exporter and the legacy one, each site's pattern, depth and status.
     "dice-raw": ([("Equal", 150, DIFFERS)], [("OneHot", 150, DIFFERS)]),
     "dice-clamped": ([("Equal", 150, SAFE)], [("OneHot", 150, SAFE)]),
@@ -12,7 +12,7 @@ TORCH = {  # For the default exporter and the legacy one, each site's pattern, d
     "router": ([("Equal", 4, SAFE)], [("OneHot", 4, SAFE)]),
     "dna-one-hot": ([("Equal", 4, DIFFERS)], [("OneHot", 4, DIFFERS)]),
     # The default exporter writes the very same nodes for this as for one_hot.
-    "dna-compare": ([("Equal", 4, DIFFERS)], [("Equal", 4, AGREES)]),
+    "dna-compare": ([("Equal", 4, UNKNOWN)], [("Equal", 4, AGREES)]),
     "dna-eye": ([("GatherND", 4, AGREES)], [("Gather", 4, AGREES)]),
     "dna-scatter": ([("ScatterElements", 4, DIFFERS)], [("ScatterElements", 4, DIFFERS)]),
     "dna-put": ([("ScatterND", 4, AGREES)], [("ScatterND", 4, AGREES)]),
@@ -43,6 +43,8 @@ TENSORFLOW = {  # For tf2onnx and TFLite's converter.
         [("OneHot", 4, DIFFERS), ("OneHot", 4, SAFE)],
         [("OneHot", 4, AGREES), ("OneHot", 4, SAFE)],
     ),
+    # TensorFlow's loss raises an error, where its one-hot and a comparison give all off.
+    "loss": ([("Equal", 150, UNKNOWN)], [("OneHot", 150, UNKNOWN)]),
     # It adds to the labels in each iteration, so they may pass the 32 bits that TFLite keeps.
     "loop": ([("OneHot", 4, DIFFERS)],) * 2,
 }
@@ -61,17 +63,17 @@ SITES = {
 @pytest.mark.parametrize("name", SITES)
 def test_every_site_is_found_with_its_status(scan, exported, name):
     source, sites = SITES[name]
-    on_tflite = ["--on", "tflite"] + ["--assume=labels=-1000..1000"] * (AGREES in sites[0])
+    on_tflite = ["--on", "tflite"] + ["--assume=labels=-1000..1000"] * (sites[0][2] in (AGREES, UNKNOWN))
     ran = scan(exported(name), *on_tflite * name.endswith("tflite"))
     assert (ran.scan["from"], ran.sites) == (source, sites)
-    assert ran.status == any(status == DIFFERS for *_, status in sites)
+    assert ran.status == any(status in (DIFFERS, UNKNOWN) for *_, status in sites)
 
 
 @pytest.mark.parametrize("name", [name for name in SITES if name.endswith("onnx")])
 def test_a_fixed_model_gives_what_its_source_gives(cli, scan, exported, run_on, tmp_path, name):
     source, sites = SITES[name]
     fixed, again = tmp_path / "fixed.onnx", tmp_path / "again.onnx"
-    options = ("--from", source, "--on", "onnxruntime")
+    options = ("--from", source, "--on", "onnxruntime", "--instead-of-error", "off")
     assert cli("fix", exported(name), *options, "-o", fixed).status == 0
 
     stored = np.load(f"{exported(name)}.npz")

@@ -29,15 +29,90 @@ def classes(hot, axis=-1):
     [
         ("tensorflow", ["--instead-of-error=clamp"], [1, None, None, None, None]),
         ("onnx", [], [1, 2, None, None, None]),
-        ("torch", [], [1, None, None, None, None]),
+        ("torch", ["--instead-of-error=off"], [1, None, None, None, None]),
         ("torch", ["--instead-of-error=wrap"], [1, 2, None, None, None]),
         ("torch", ["--instead-of-error=clamp"], [1, 0, 0, 2, 2]),
     ],
 )
 def test_the_user_chooses_only_where_the_source_raises(fix, model, run_on, source, options, wanted):
     ran = fix(model(ONE_HOT), *options, source=source)
-    assert ("a graph cannot" in ran.out) == (source == "torch")
+    assert ("--instead-of-error" in ran.out) == (source == "torch")
     assert classes(run_on("onnxruntime", "fixed.onnx", {"x": LABELS})) == wanted
+
+
+COLUMN = "c = Unsqueeze(x, last)"
+SITES = {
+    "OneHot": "[encode] y = OneHot(x, depth, values)",
+    "Equal": f"{COLUMN} [encode] e = Equal(c, classes) y = Cast<to = 1>(e)",
+    "Gather": "[encode] y = Gather(eye, x)",
+    "GatherND": f"{COLUMN} [encode] y = GatherND(eye, c)",
+    "ScatterElements": f"{COLUMN} [encode] y = ScatterElements<axis = 1>(fill, c, ons)",
+    "encoder": "[encode] y = ai.onnx.ml.OneHotEncoder<cats_int64s = [0, 1, 2], zeros = 0>(x)",
+    "categories": "[encode] y = ai.onnx.ml.OneHotEncoder<cats_int64s = [0, 7, 2], zeros = 0>(x)",
+}
+
+
+def with_site(nodes, inputs=""):
+    return f"""g (int64[2] x{inputs}) => (float[2, 3] y) <int64 depth = {{3}},
+        float[2] values = {{0, 1}}, int64[1] last = {{-1}}, int64[3] classes = {{0, 1, 2}},
+        float[3, 3] eye = {{1, 0, 0, 0, 1, 0, 0, 0, 1}}, float[2, 3] fill = {{0, 0, 0, 0, 0, 0}},
+        float[2, 1] ons = {{1, 1}}> {{ {nodes} }}"""
+
+
+@pytest.mark.parametrize("site", SITES)
+def test_by_default_the_fixed_graph_refuses_what_its_source_refuses(fix, scan, model, run_on, site):
+    options = ("--assume=x=-1000..1000", "--on=openvino-onnx")
+    assert fix(model(with_site(SITES[site])), *options, source="torch").status == 0
+    for runtime in ("onnxruntime", "openvino"):
+        assert classes(run_on(runtime, "fixed.onnx", {"x": np.array([2, 0])})) == [2, 0]
+        for bad in (3, 255, -100):
+            with pytest.raises(Exception, match="index out of range at encode"):
+                run_on(runtime, "fixed.onnx", {"x": np.array([0, bad])})
+    assert scan("fixed.onnx", "--from=torch").status == 0
+
+
+def test_a_runtime_that_cannot_refuse_fails_the_fix_and_the_scan(fix, scan, model, tmp_path):
+    path, fits = model(ONE_HOT), "--assume=x=-1000..1000"
+    ran = fix(path, fits, "--on=tinygrad-onnx", source="torch")
+    assert (ran.status, (tmp_path / "fixed.onnx").exists()) == (1, False)
+    for part in ("tinygrad-onnx cannot be made to refuse", "off, wrap or clamp", "--on onnxruntime"):
+        assert part in " ".join(ran.out.split())
+    assert fix(path, source="torch").status == 0
+    assert scan("fixed.onnx", fits, "--on", "tinygrad-onnx").status == 1
+
+
+def test_an_input_that_a_runtime_cuts_is_not_called_fixed(fix, model):
+    ran = fix(model(ONE_HOT), "--on=openvino-onnx")
+    assert (ran.status, "--assume=x=-2147483648..2147483647" in ran.out) == (1, True)
+
+
+@pytest.mark.parametrize("instead", ["raise", "off"])
+@pytest.mark.parametrize(
+    ("site", "declared", "fed", "x"),
+    [
+        ("Gather", "float[3, 3] eye", np.arange(9, dtype=np.float32).reshape(3, 3), [2, 0]),
+        ("Equal", "int64[3] classes", np.array([10, -20, 30]), [30, -20]),
+        ("ScatterElements", "float[2, 3] fill", np.full((2, 3), 5, np.float32), [2, 0]),
+    ],
+)
+def test_what_a_caller_may_feed_is_still_used(fix, model, run_on, site, declared, fed, x, instead):
+    path = model(with_site(SITES[site], f", {declared}"))
+    ran = fix(path, f"--instead-of-error={instead}", source="torch")
+    assert (ran.status, "FIXED" in ran.out) == (0, True)
+    feed = {"x": np.array(x), declared.split()[-1]: fed}
+    np.testing.assert_array_equal(
+        run_on("onnxruntime", "fixed.onnx", feed), run_on("onnxruntime", path, feed)
+    )
+
+
+@pytest.mark.parametrize("instead", ["raise", "off"])
+def test_an_identity_may_have_one_row(fix, model, run_on, instead):
+    path = model("""g (int64[N] x, float[N, C] z) => (float[N, C] y) {
+        c = Shape<start = 1>(z) square = Concat<axis = 0>(c, c) zeros = ConstantOfShape(square)
+        eye = EyeLike(zeros) y = Gather(eye, x) }""")
+    assert fix(path, f"--instead-of-error={instead}", source="torch").status == 0
+    feed = {"x": np.array([0]), "z": np.zeros((1, 1), np.float32)}
+    assert run_on("onnxruntime", "fixed.onnx", feed).tolist() == [[1]]
 
 
 @pytest.mark.parametrize("opset", [9, 10, 11, 13, 21])
@@ -61,7 +136,8 @@ def test_each_opset_axis_and_kind_of_depth_keeps_its_values(fix, model, run_on, 
 def test_an_encoder_becomes_operators_that_openvino_has(cli, model, run_on, categories, wanted):
     path = model(f"""g (int64[5] x) => (float[5, ?] y) {{
         y = ai.onnx.ml.OneHotEncoder<cats_int64s = {categories}, zeros = 0>(x) }}""")
-    assert cli("fix", path, "--from=onnx", "-o", "fixed.onnx", "--on=openvino-onnx").status == 0
+    options = ("--on=openvino-onnx", "--instead-of-error=off", "--assume=x=-1000..1000")
+    assert cli("fix", path, "--from=onnx", "-o", "fixed.onnx", *options).status == 0
     assert classes(run_on("openvino", "fixed.onnx", {"x": LABELS})) == wanted
 
 
@@ -69,7 +145,7 @@ def test_a_bad_index_in_a_multi_hot_row_spoils_no_other(fix, model, run_on):
     path = model("""g (int64[1, 3] x) => (float[1, 4] y)
         <float[1, 4] fill = {0, 0, 0, 0}, float[1, 3] ons = {1, 1, 1}> {
         y = ScatterElements<axis = 1>(fill, x, ons) }""")
-    assert fix(path, source="torch").status == 0
+    assert fix(path, "--instead-of-error=off", source="torch").status == 0
     assert run_on("onnxruntime", "fixed.onnx", {"x": np.array([[0, -1, 2]])}).tolist() == [
         [1, 0, 1, 0]
     ]
@@ -117,7 +193,13 @@ def test_all_but_the_site_is_kept(fix, with_weights, run_on, output):
     assert old == new
 
 
-@pytest.mark.parametrize("output", ["model.onnx", "link.onnx", "weights.bin", "other/fixed.onnx"])
+@pytest.mark.parametrize(
+    "output",
+    [
+        *("model.onnx", "link.onnx", "weights.bin", "other/fixed.onnx"),
+        *("new/../model.onnx", "new/../weights.bin", "new/../other/fixed.onnx", "new/.."),
+    ],
+)
 def test_nothing_is_written_over(fix, with_weights, tmp_path, output):
     (tmp_path / "link.onnx").symlink_to(with_weights)
     (tmp_path / "other").mkdir()

@@ -33,10 +33,93 @@ def test_it_says_where_what_and_how_to_mend_it(scan, model, cli):
     assert "The script was run, and exits with 1" in cli(*shlex.split(show)[1:]).out
 
 
-def test_by_default_a_model_is_held_to_its_format_in_its_own_opset(scan, model):
-    assert scan(model(ONE_HOT)).sites == [("OneHot", 150, "agrees")]
-    old = scan(model(ONE_HOT, opset=9), "--assume=labels=-1")
+def test_a_model_from_onnx_is_held_to_its_own_opset(scan, model):
+    assert scan(model(ONE_HOT), "--from=onnx").sites == [("OneHot", 150, "agrees")]
+    old = scan(model(ONE_HOT, opset=9), "--from=onnx", "--assume=labels=-1")
     assert old.scan["sites"][0]["tried"][0]["promised"] == "all off"
+
+
+@pytest.mark.parametrize("producer", ["onnx.quantize", ""])
+def test_an_unknown_producer_is_not_guessed_at(scan, model, producer):
+    ran = scan(model(ONE_HOT, producer=producer))
+    assert (ran.status, ran.scan["from"], ran.sites) == (1, None, [("OneHot", 150, "unknown")])
+    assert "Name it with --from" in ran.out
+    assert "class 50" in ran.out
+    assert scan(model(ONE_HOT, producer=producer), "--assume=labels=0..149").status == 0
+
+
+def test_a_computed_depth_is_tried_where_each_index_can_wrap(scan, model):
+    path = model("""g (int64[N] x, float[N, C] z) => (float[N, C] y)
+        <int64 one = {1}, float[2] values = {0, 1}> {
+        shape = Shape(z) depth = Gather(shape, one) y = OneHot(x, depth, values) }""")
+    ran = scan(path, "--from=tensorflow", "--assume=x=0..149,-100")
+    assert ran.sites == [("OneHot", None, "differs")]
+    assert "-100 at depth 100" in ran.out
+    far = scan(path, "--from=tensorflow", "--assume=x=0,-2000000000")
+    assert far.sites == [("OneHot", None, "unknown")]
+
+
+@pytest.mark.parametrize(
+    ("nodes", "status"),
+    [
+        ("y = OneHot(i, depth, values)", "differs"),
+        ("u = local.Unknown(values) v = Cast<to = 1>(u) y = OneHot(best, three, v)", "unknown"),
+    ],
+)
+def test_a_site_is_not_safe_on_a_runtime_that_cannot_load_it_as_it_is(scan, model, nodes, status):
+    path = model(f"""g (float[2, 3] z, int64 depth) => (float[2, ?] y)
+        <int64 three = {{3}}, float[2] values = {{0, 1}}> {{
+        best = ArgMax<axis = 1, keepdims = 0>(z) i = Mod(best, depth) {nodes} }}""")
+    ran = scan(path, "--from=tensorflow", "--on", "tvm-onnx")
+    assert (ran.status, ran.sites[0][2]) == (1, status)
+
+
+HASHED = """g (int64[3] ids) => (float[3, 7] y)
+    <int64 seven = {7}, int64 prime = {1000003}, float[2] values = {0, 1}> {
+    i = Mod(ids, seven) y = OneHot(i, seven, values) }"""
+
+
+def test_an_input_that_a_runtime_cuts_to_32_bits_must_be_assumed_to_fit(scan, model, cli):
+    assert scan(path := model(HASHED), "--from=torch").sites == [("OneHot", 7, "safe")]
+    ran = scan(path, "--from=torch", "--on", "openvino-onnx")
+    assert (ran.status, ran.sites) == (1, [("OneHot", 7, "differs")])
+    [command] = ran.scan["sites"][0]["commands"]
+    assert "--assume=ids=-2147483648..2147483647" in command
+    assert cli(*shlex.split(command)[1:], "--on=openvino-onnx").status == 0
+
+
+def test_so_must_a_product_on_the_way_to_a_site(scan, model):
+    path = model(HASHED.replace("i = Mod(ids,", "hashed = Mul(ids, prime) i = Mod(hashed,"))
+    options = ("--from=torch", "--on", "openvino-onnx")
+    assert scan(path, *options, "--assume=ids=0..1000000").sites == [("OneHot", 7, "unknown")]
+    assert scan(path, *options, "--assume=ids=0..1000").sites == [("OneHot", 7, "safe")]
+
+
+def test_an_interrupted_scan_claims_no_answer_that_it_lacks(scan, model, monkeypatch):
+    from onehot_suite.models import trying
+
+    def cut_short(corpus, cases, targets, *others):
+        results = run(corpus, cases, targets[:3], *others)
+        results.targets[targets[3].name] = targets[3].record()
+        results.targets[targets[3].name].not_run, results.complete = len(cases), False
+        return results
+
+    run = trying.run
+    monkeypatch.setattr(trying, "run", cut_short)
+    names = ("onnxruntime", "onnx-reference", "openvino-onnx", "tract")
+    on = [word for name in names for word in ("--on", name)]
+    ran = scan(model(ONE_HOT), "--from=onnx", "--assume=labels=0..149,255", *on)
+    assert (ran.status, ran.sites) == (130, [("OneHot", 150, "unknown")])
+    assert "all of them" not in ran.out
+    assert "tract" not in next(line for line in ran.out.splitlines() if "was tried on" in line)
+
+
+def test_a_huge_file_that_is_no_model_is_refused_unread(tmp_path):
+    with (tmp_path / "huge.onnx").open("wb") as file:
+        file.truncate(1_900_000_000)
+    command = f"ulimit -v 2000000; {sys.executable} -m onehot_suite scan huge.onnx"
+    ran = subprocess.run(command, shell=True, cwd=tmp_path, capture_output=True, text=True)
+    assert (ran.returncode, "not an ONNX or TFLite model" in ran.stderr) == (2, True)
 
 
 def test_a_model_with_no_site_says_so(scan, model):

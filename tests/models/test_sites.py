@@ -5,9 +5,9 @@ import onnx
 import pytest
 from onnx import helper, numpy_helper
 
-from onehot_suite.loading.contracts import find_contract
+from onehot_suite.models.analysis.propagating import analyse
 from onehot_suite.models.formats.reading import read_model
-from onehot_suite.models.scanning import findings_of
+from onehot_suite.models.sites import find_sites
 from onehot_suite.models.source import assumptions
 
 CONSTANTS = """<int64 zero = {0}, int64 one = {1}, int64 four = {4}, int64 five = {5},
@@ -17,8 +17,8 @@ CONSTANTS = """<int64 zero = {0}, int64 one = {1}, int64 four = {4}, int64 five 
 
 def sites(path, *assumed):
     model = read_model(path)
-    findings = findings_of(model, find_contract("onnx"), assumptions(model, assumed))
-    return [(f.record.pattern, f.record.depth, f.record.status == "safe") for f in findings]
+    found = find_sites(model, analyse(model, assumptions(model, assumed)))
+    return [(site.pattern, site.depth.ranges.integer, site.is_in_range) for site in found]
 
 
 @pytest.mark.parametrize(
@@ -73,6 +73,21 @@ def test_a_stale_shape_in_the_file_proves_nothing(model):
     path = model("""g (float[N, C] logits) => (float[] y)
         <int64 five = {5}, float[2] values = {0, 1}, float[1, 5] chances> {
         chances = Softmax(logits) i = ArgMax<axis = 1>(chances) y = OneHot(i, five, values) }""")
+    assert sites(path) == [("OneHot", 5, False)]
+
+
+@pytest.mark.parametrize(
+    ("declared", "put", "take"),
+    [
+        ("seq(float[1, 5])", "SequenceConstruct(logits)", "SequenceAt(held, zero)"),
+        ("optional(float[1, 5])", "Optional(logits)", "OptionalGetElement(held)"),
+    ],
+)
+def test_nor_does_a_stale_shape_inside_another_type(model, declared, put, take):
+    path = model(f"""g (float[N, C] logits) => (float[] y)
+        <int64 zero = {{0}}, int64 five = {{5}}, float[2] values = {{0, 1}}, {declared} held> {{
+        held = {put} chances = {take} i = ArgMax<axis = 1>(chances)
+        y = OneHot(i, five, values) }}""")
     assert sites(path) == [("OneHot", 5, False)]
 
 

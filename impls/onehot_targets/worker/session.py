@@ -135,8 +135,8 @@ class Session:
     def model(self, request: Message) -> Message:
         assert isinstance(self.target, Runtime)
         memory.allow_for(request["model_bytes"])
-        inputs = [each.copy() for each in request["inputs"]]
-        outputs = self.target.run(self.target.open(Path(request["path"])), inputs)
+        loaded, inputs = self.target.open(Path(request["path"])), request["inputs"]
+        outputs = [] if inputs is None else self.target.run(loaded, [x.copy() for x in inputs])
         return {"kind": "outputs", "outputs": outputs}
 
     def announce(self, request: Message) -> Message:

@@ -140,10 +140,10 @@ def _parser() -> argparse.ArgumentParser:
     )
     fix.add_argument(
         "--instead-of-error",
-        choices=("off", "wrap", "clamp"),
-        default="off",
-        help="for an index on which the source raises: an all-off row, a negative one counted from "
-        "the end, or the nearest class (default: off)",
+        choices=("raise", "off", "wrap", "clamp"),
+        default="raise",
+        help="for an index on which the source raises: an error, an all-off row, a negative one "
+        "counted from the end, or the nearest class (default: raise)",
     )
 
     run = command(

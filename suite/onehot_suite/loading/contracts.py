@@ -59,14 +59,13 @@ def rules_at(site: CaseSite | None, contract: Contract) -> Contract:
         return contract
     rules: Contract | OperatorRules = contract
     operator = contract.operators.get(site.pattern)
-    if site.pattern == "OneHotEncoder":
+    if site.pattern == "OneHotEncoder" or not site.zeros:
         rule = {"rule": "off" if site.zeros else "error", "basis": "The node's attribute zeros."}
         rules = OperatorRules.model_validate({"negative": rule, "out_of_range": rule})
     elif operator and (site.by_hand or not operator.node_names):
         rules = operator
     elif contract.name == "onnx" and site.opset in (9, 10):
         rules = _shipped_contract("onnx-opset9")
-    changes = {"negative": rules.negative, "out_of_range": rules.out_of_range}
     # A comparison casts nothing, whatever the one-hot would do with a fraction.
     floats = {"float_indices": FloatRule(rule="undefined")} if site.pattern == "Equal" else {}
-    return contract.model_copy(update=changes | floats)
+    return contract.ruled_by(rules).model_copy(update=floats)

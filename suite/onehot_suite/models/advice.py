@@ -1,20 +1,25 @@
 """What to do about a site: the command that mends it, or the change to make in the source."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
+from onehot_suite.models.analysis.propagating import analyse
+from onehot_suite.models.analysis.ranges import Ranges
+from onehot_suite.models.findings import Finding
 from onehot_suite.models.fixing.obstacles import why_not
-from onehot_suite.models.graph import Model
-from onehot_suite.models.scanning import Finding
-from onehot_suite.models.sites import unmoved
+from onehot_suite.models.graph import Model, Tensor
+from onehot_suite.models.narrowing import INT32, fitting
+from onehot_suite.models.sites import find_sites, unmoved
+from onehot_suite.models.source import Source
 from onehot_suite.stored.scan import SiteRecord
+from onehot_suite.text import quoted
 
-IN_THE_SOURCE = (
+_IN_THE_SOURCE = (
     "A TFLite file is mended in its source. Keep the indices in range there, mask the rows of the "
     "others, and convert the model again:"
 )
-MASKING = (
+_MASKING = (
     "valid = (labels >= 0) & (labels < depth); "
     "hot = tf.one_hot(tf.where(valid, labels, tf.zeros_like(labels)), depth) "
     "* tf.cast(valid, tf.float32)[..., None]"
@@ -23,33 +28,70 @@ _OTHER_TYPES = "Cast its indices to int32 in the source, and give it float32 val
 
 
 def advise(
-    finding: Finding, model: Model, source: str, assumed: Sequence[str], cases: Path
+    finding: Finding, model: Model, source: Source, assumed: Mapping[Tensor, Ranges], cases: Path
 ) -> None:
-    record = finding.record
+    record, site = finding.record, finding.site
     if record.status in ("safe", "agrees"):
         return
-    options = [f"--from={source}", *(f"--assume={each}" for each in assumed)]
+    named = [f"--from={source.name}"] if source.name else []
+
+    def scan_with(*options: str) -> str:
+        return _command("scan", _path(model.path), *named, *options)
+
+    if site.is_range_check:
+        record.notes.append("It is a range check, which must raise an error for index 1.")
+    elif not (source.name or site.is_in_range):
+        naming = scan_with("--from=FRAMEWORK", *assume_options(assumed))
+        _add(record, "Name the framework that it was written in, such as torch:", naming)
+    elif _needs_mending(finding):
+        _advise_mending(finding, model, [*(named or ["--from=onnx"]), *assume_options(assumed)])
+    if finding.wide_inputs:
+        narrow = scan_with(*assume_options(fitting(finding.wide_inputs, assumed)))
+        _add(record, "No graph can mend that. If the input fits in 32 bits, say so:", narrow)
+    given = unmoved(site.indices, "Cast")
+    is_input = any(given in tensors for tensors in model.inputs.values())
+    could_help = not (assumed or record.fails_on or site.categories or site.is_in_range)
+    if is_input and could_help and (record.depth or 0) > 0:
+        held = scan_with(*assume_options({given: site.classes}))
+        _add(record, "If you know what the input holds, say so:", held)
+    if failure := _first_failure(finding):
+        target = f"{failure[1]}@{source.name}" if source.name else failure[1]
+        repro = _command("repro", failure[0], _path(cases), f"--target={target}")
+        _add(record, "For a script that shows it:", repro)
+
+
+def for_tflite(model: Model, assumed: Mapping[Tensor, Ranges]) -> str:
+    """What `fix` says, as it cannot write such a file."""
+    sites = find_sites(model, analyse(model, assumed))
+    start = f"{model.path}: fix writes only ONNX, so nothing was written."
+    if not (names := ", ".join(quoted(site.node.name) for site in sites if not site.is_in_range)):
+        return f"{start} Nothing in the source needs to change."
+    return f"{start} Indices out of range may reach {names}.\n{_IN_THE_SOURCE}\n  {_MASKING}"
+
+
+def assume_options(assumed: Mapping[Tensor, Ranges]) -> list[str]:
+    return [f"--assume={tensor.name}={ranges}" for tensor, ranges in assumed.items()]
+
+
+def _needs_mending(finding: Finding) -> bool:
+    """No graph can mend an index that a runtime has cut to 32 bits."""
+    record = finding.record
+    wrong = [tried.index for tried in record.tried if tried.differs_on]
+    is_cut = record.narrowed_on and wrong and all(map(is_past_32_bits, wrong))
+    return bool(record.fails_on) or not (finding.site.is_in_range or is_cut)
+
+
+def _advise_mending(finding: Finding, model: Model, options: list[str]) -> None:
+    record = finding.record
     if model.format == "tflite":
-        record.notes += [_OTHER_TYPES] * bool(record.fails_on)
-        _add(record, IN_THE_SOURCE, MASKING)
-    elif _differs_only_past_32_bits(record):
-        record.notes.append("No graph can mend this, if the runtime cuts its input to 32 bits.")
+        if record.fails_on:
+            record.notes.append(_OTHER_TYPES)
+        _add(record, _IN_THE_SOURCE, _MASKING)
     elif obstacle := why_not(finding.site, model.opset):
         record.notes.append(f"fix cannot mend it, as {obstacle}.")
     else:
         fixed = _path(model.path.with_suffix(".fixed.onnx"))
         _add(record, "To fix it:", _command("fix", _path(model.path), *options, "-o", fixed))
-    given = unmoved(finding.site.indices, "Cast")
-    names = [name for name, tensors in model.inputs.items() if given in tensors]
-    could_help = not (assumed or record.fails_on or finding.site.categories)
-    if names and could_help and (record.depth or 0) > 0:
-        scan = _command(
-            "scan", _path(model.path), *options, f"--assume={names[0]}={finding.site.classes}"
-        )
-        _add(record, "If you know what the input holds, say so:", scan)
-    if failure := _first_failure(finding):
-        repro = _command("repro", failure[0], _path(cases), f"--target={failure[1]}@{source}")
-        _add(record, "For a script that shows it:", repro)
 
 
 def _add(record: SiteRecord, advice: str, command: str) -> None:
@@ -65,18 +107,14 @@ def _path(path: Path) -> str:
     return f"./{path}" if str(path).startswith("-") else str(path)
 
 
-def _differs_only_past_32_bits(record: SiteRecord) -> bool:
-    wrong = [tried.index for tried in record.tried if tried.differs_on]
-    return bool(wrong) and not record.fails_on and all(map(is_past_32_bits, wrong))
-
-
 def is_past_32_bits(index: object) -> bool:
-    return isinstance(index, int) and not -(2**31) <= index < 2**31
+    return isinstance(index, int) and index not in INT32
 
 
 def _first_failure(finding: Finding) -> tuple[str, str] | None:
     """A case and a runtime."""
     record = finding.record
     failures = [(tried.case, tried.differs_on[0]) for tried in record.tried if tried.differs_on]
-    failures += [(finding.cases[0].id, runtime) for runtime in record.fails_on]
+    valid = [cases[0].id for cases in finding.cases.values()]
+    failures += [(valid[-1], runtime) for runtime in record.fails_on]
     return failures[0] if failures else None

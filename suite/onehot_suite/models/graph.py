@@ -71,6 +71,8 @@ class Node:
     bodies: dict[str, "Graph"] = field(default_factory=dict)
     place: Place = Place()
     position: int = 0
+    source_line: str = ""
+    """The code that it was exported from, where the file says."""
 
     def __post_init__(self) -> None:
         for output in self.outputs:
@@ -109,6 +111,14 @@ class Model:
     inputs: dict[str, list[Tensor]]
     """By each name that a user may know them by."""
     opset: int | None = None
+    data_files: set[str] = field(default_factory=set)
+    """Those of external weights, relative to the model's folder."""
+
+    @property
+    def size(self) -> int:
+        """In bytes, with its weights."""
+        files = [self.path, *(self.path.parent / name for name in self.data_files)]
+        return sum(file.stat().st_size for file in files)
 
 
 def check_nesting(levels: int, path: Path) -> None:

@@ -1,23 +1,21 @@
 """The cases that try a site: its own form and types, with indices that may reach it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import ValidationError
 
 from onehot_suite import limits
 from onehot_suite.loading.yaml_file import explain
-from onehot_suite.models.analysis.ranges import Ranges
-from onehot_suite.models.graph import Model
+from onehot_suite.models.analysis.ranges import Ranges, of_type
 from onehot_suite.models.sites import Site
 from onehot_suite.schema import numbers
 from onehot_suite.schema.case import Case
-from onehot_suite.schema.contract import Contract
 from onehot_suite.schema.site import CaseSite
 from onehot_targets.call import dtype_named
 
-_STAND_IN_DEPTH = 4
+_SMALL_DEPTH, _LARGEST_DEPTH = 4, 2**20
 _USUAL_INDICES = (-1, -100, 255, 2**31 - 1, -(2**31), 2**32 + 1)
 """Ignore labels, the ends of 32 bits, and a class in its low 32 bits."""
 
@@ -28,18 +26,24 @@ class CannotTry(Exception):
 
 @dataclass(frozen=True)
 class Trial:
-    """Sites that are alike share one."""
+    """A site at one depth. Sites that are alike share one."""
 
     form: CaseSite
     index_dtype: str
-    depth: int
-    depth_dtype: str
     dtype: str
     axis: int
     rank: int
     """That of the indices."""
-    outside: tuple[float, ...]
+    dynamic_axes: tuple[int, ...]
+    depth_fields: tuple[tuple[str, Any], ...]
+    """Those of a case that say how a OneHot is given its depth."""
+    depth: int = 1
+    outside: tuple[float, ...] = ()
     """The indices to try that are no class."""
+
+    @property
+    def last_class(self) -> int:
+        return int(min(self.depth - 1, of_type(dtype_named(self.index_dtype)).high))
 
     def case(self, case_id: str, indices: list[float], **labels: str) -> Case:
         """The indices lie along the last axis. At rank 0, only the last is taken."""
@@ -48,54 +52,67 @@ class Trial:
             nested = [nested]
         fields = {"id": case_id, **labels, "indices": nested, "index_dtype": self.index_dtype}
         fields |= {"depth": self.depth, "axis": self.axis, "dtype": self.dtype, "site": self.form}
-        if self.form.pattern == "OneHot":
-            fields["depth_dtype"] = self.depth_dtype
+        fields |= {"dynamic_axes": self.dynamic_axes, **dict(self.depth_fields)}
         try:
             return Case.model_validate(fields)
         except ValidationError as invalid:
             raise CannotTry(explain(invalid)[1]) from None
 
 
-def form_of(site: Site, model: Model, source: Contract) -> CaseSite:
-    rules = source.operators.get(site.pattern)
-    names = rules.node_names if rules else None
-    # TFLite has a one-hot of its own, so its converter has no need of another form.
-    by_hand = bool(names and (model.format == "tflite" or names.search(site.node.name)))
-    zeros = bool(site.node.attributes.get("zeros", True))
-    opset = max(model.opset, 7) if model.opset else None
-    return CaseSite(pattern=site.pattern, opset=opset, by_hand=by_hand, zeros=zeros)
-
-
-def trial_of(site: Site, model: Model, source: Contract) -> Trial:
+def trials_of(site: Site, form: CaseSite) -> list[Trial]:
     index_dtype, dtype = site.indices.dtype, site.node.outputs[0].dtype
     if site.has_text_categories:
         raise CannotTry("its categories are text, and the indices of a case are numbers")
     if not (index_dtype and dtype) or (site.pattern == "OneHot" and not site.depth_dtype):
         raise CannotTry("its values are text, or one of its types is not known")
-    depth = _depth_to_try(site)
-    if depth < 1:
-        raise CannotTry("its depth is below 1")
     least_rank = max(site.axis + 1, -site.axis, 2)
     rank = (site.rank or least_rank) - 1
     if rank > limits.RANK:
         raise CannotTry(f"its rank is past the limit of {limits.RANK}")
-    outside = _indices_to_try(site, depth, index_dtype.name)
-    types = (
-        index_dtype.name,
-        depth,
-        site.depth_dtype.name if site.depth_dtype else "int64",
-        dtype.name,
-    )
-    trial = Trial(form_of(site, model, source), *types, site.axis, rank, outside)
-    trial.case("check", [0])
-    return trial
+    shape = site.axis, rank, _dynamic_axes(site, rank)
+    trial = Trial(form, index_dtype.name, dtype.name, *shape, tuple(_depth_fields(site).items()))
+    trials = [
+        replace(trial, depth=depth, outside=_indices_to_try(site, depth, index_dtype.name))
+        for depth in _depths_to_try(site)
+    ]
+    trials[-1].case("check", [0])
+    return trials
 
 
-def _depth_to_try(site: Site) -> int:
-    """For one that is computed, a depth that it may have and that some index may pass."""
-    depths, wanted = site.depth.ranges, max(min(_STAND_IN_DEPTH, site.index.ranges.high), 2)
-    below, above = depths.up_to(wanted).from_(1), depths.from_(wanted)
-    return int(below.high if below else above.low if above else 0)
+def _dynamic_axes(site: Site, rank: int) -> tuple[int, ...]:
+    if site.pattern.startswith("Scatter"):  # Its case has a constant fill.
+        return ()
+    output = site.node.outputs[0]
+    axes = [axis for axis in range(rank + 1) if axis != site.axis % (rank + 1)]
+    return tuple(at for at, axis in enumerate(axes) if not isinstance(output.dimension(axis), int))
+
+
+def _depth_fields(site: Site) -> dict[str, Any]:
+    if not site.depth_dtype:
+        return {}
+    return {
+        "depth_dtype": site.depth_dtype.name,
+        "depth_at": "run" if site.depth.ranges.single is None else "build",
+        "depth_shape": (1,) if site.node.operands[1].shape == (1,) else (),
+    }
+
+
+def _depths_to_try(site: Site) -> list[int]:
+    """Of those that it may have: one that an index may pass, and any at which more can go wrong."""
+    depths, reaching = site.depth.ranges.from_(1), site.index.ranges
+    if not depths:
+        raise CannotTry("its depth is below 1")
+    wanted = max(min(_SMALL_DEPTH, reaching.high), 1)
+    small = depths.up_to(wanted).high if depths.up_to(wanted) else depths.low
+    large = []
+    if not site.is_in_range and (negative := reaching.up_to(-1)).spans:
+        large.append(-negative.high)  # Only from here up can it count from the end.
+    if site.pattern == "OneHot" and site.indices.dtype and site.indices.dtype.itemsize == 1:
+        large.append(2**8 + 1)  # The type of the indices cannot count the classes.
+    deeper = {depths.from_(least).low for least in large if small < least <= depths.high}
+    if max(deeper, default=0) > _LARGEST_DEPTH:
+        raise CannotTry(f"only a depth past the limit of {_LARGEST_DEPTH:,} shows what it does")
+    return sorted(map(int, {small, *deeper}))
 
 
 def _indices_to_try(site: Site, depth: int, index_dtype: str) -> tuple[float, ...]:

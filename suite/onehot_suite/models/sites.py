@@ -29,6 +29,10 @@ class Site:
     depth_dtype: DType = None
     categories: tuple[int | bytes, ...] = ()
     """Those of a OneHotEncoder, which stand in place of 0 to depth - 1."""
+    can_be_fed: bool = False
+    """The classes that it compares with are only a default, so a caller may give any others."""
+    is_range_check: bool = False
+    """It changes nothing, and is there to refuse an index. `fix` writes these."""
 
     def __post_init__(self) -> None:
         if self.rank is not None and not -self.rank <= self.axis < self.rank:
@@ -44,6 +48,11 @@ class Site:
     @property
     def has_own_categories(self) -> bool:
         return self.categories != tuple(range(len(self.categories)))
+
+    @property
+    def matches_classes(self) -> bool:
+        """Whether an index is valid by being equal to a class, and not by lying in a range."""
+        return self.has_own_categories or self.can_be_fed
 
     @property
     def has_text_categories(self) -> bool:
@@ -118,8 +127,9 @@ def _equal(node: Node, facts: TensorFacts) -> Site | None:
     for indices, classes in (node.operands, node.operands[::-1]):
         count = facts(classes).count if facts(indices).origins else None
         if count and not _runs_along(indices, count.axis, count.length, facts):
-            rank = node.outputs[0].rank
-            return Site(node, "Equal", indices, facts(indices), count.length, count.axis, rank)
+            place = count.axis, node.outputs[0].rank
+            site = Site(node, "Equal", indices, facts(indices), count.length, *place)
+            return replace(site, can_be_fed=count.is_default)
     return None
 
 
@@ -145,7 +155,7 @@ def _gather(node: Node, facts: TensorFacts) -> Site | None:
     table, indices = node.operands
     if table.rank != 2 or not facts(indices).origins:
         return None
-    depth = facts.size(table, 0)
+    depth = facts.size(table, node.attributes.get("axis", 0))
     is_oblong = table.read and table.dimension(0) != table.dimension(1)  # So it need not be read.
     if is_oblong or not facts(table).is_identity:
         return None
@@ -159,19 +169,27 @@ def _gather(node: Node, facts: TensorFacts) -> Site | None:
 
 def _scatter(node: Node, facts: TensorFacts) -> Site | None:
     data, indices, updates = node.operands
-    on, off = facts(updates).ranges.single, facts(data).ranges.single
+    on, off = _fill(updates, facts), _fill(data, facts)
     if off is None or not (on is not None or _are_counts(updates)) or not facts(indices).origins:
         return None
     if node.operator != "ScatterND":
         axis = node.attributes.get("axis", 0)
         depth = facts.size(data, axis)
-        return Site(node, "ScatterElements", indices, facts(indices), depth, axis, data.rank)
+        site = Site(node, "ScatterElements", indices, facts(indices), depth, axis, data.rank)
+        return replace(site, is_range_check=on == off and data.size == 1)
     coordinates = columns(indices, facts) or []
     varying = [at for at, column in enumerate(coordinates) if column.origins]
     if len(varying) != 1 or data.rank not in (None, len(coordinates)):
         return None
     [axis], rank = varying, len(coordinates)
     return Site(node, "ScatterND", indices, coordinates[axis], facts.size(data, axis), axis, rank)
+
+
+def _fill(tensor: Tensor, facts: TensorFacts) -> float | None:
+    """The one value that it holds, if only by default."""
+    if tensor.overridable and tensor.read:
+        return Ranges.of_array(tensor.read()).single
+    return facts(tensor).ranges.single
 
 
 def _are_counts(updates: Tensor) -> bool:

@@ -1,23 +1,44 @@
 """What the user says of a model: the framework that it was written in, and what its inputs hold."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from onehot_suite.errors import InputError, unknown
+from onehot_suite.loading.contracts import find_contract
 from onehot_suite.loading.manifests import manifests
 from onehot_suite.models.analysis.ranges import Ranges, of_type, with_fractions
 from onehot_suite.models.graph import Model, Tensor
+from onehot_suite.schema.contract import Contract, NegativeRule, RangeRule
 from onehot_suite.schema.numbers import is_float
 from onehot_suite.text import printable, quoted
 
-_OWN_CONTRACTS = {"onnx": "onnx", "tflite": "tensorflow"}
+
+@dataclass(frozen=True)
+class Source:
+    """The framework that a model was written in."""
+
+    name: str | None
+    """As `--from` takes it. None if it is not known."""
+    contract: Contract
+    reason: str = ""
+    """What the file says of it, unless the user named it."""
 
 
-def default_source(model: Model) -> tuple[str, str]:
-    """A contract's name, and why it was taken."""
+def source_of(model: Model, named: str | None) -> Source:
+    if named:
+        return Source(named, find_contract(named))
+    producer = quoted(model.producer) if model.producer else "nothing"
+    reason = f"the file names {producer} as its producer"
     for manifest in manifests().values():
-        if contract := manifest.producers.get(model.producer.lower()):
-            return contract, f"the file names {model.producer} as its producer"
-    return _OWN_CONTRACTS[model.format], "that is the format's own contract"
+        if name := manifest.producers.get(model.producer.lower()):
+            return Source(name, find_contract(name), reason)
+    # Quantisers and optimisers overwrite the producer, so the format's own rules prove nothing.
+    no_rules = {"name": "unknown", "operators": {}}
+    no_promise = {
+        "negative": NegativeRule(rule="undefined"),
+        "out_of_range": RangeRule(rule="undefined"),
+    }
+    return Source(None, find_contract("onnx").model_copy(update=no_rules | no_promise), reason)
 
 
 def assumptions(model: Model, given: Sequence[str]) -> dict[Tensor, Ranges]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import get_args
 
-from onehot_suite.stored.scan import Scan, SiteRecord, SiteStatus
+from onehot_suite.stored.scan import Scan, SiteRecord, SiteStatus, TriedIndex
 from onehot_suite.text import counted, quoted
 
 _FORMS = {
@@ -45,13 +45,22 @@ def headline(scan: Scan) -> str:
 def basis(scan: Scan) -> list[str]:
     if not scan.sites:
         return []
-    because = f", as {scan.source_reason}. Name another with --from" if scan.source_reason else ""
-    lines = [f"It is judged by what {scan.source} promises{because}."]
+    if not scan.source:
+        lines = [f"Its source is not known, as {scan.source_reason}. Name it with --from."]
+    elif scan.source_reason:
+        because = f"as {scan.source_reason}. Name another with --from"
+        lines = [f"It is judged by what {scan.source} promises, {because}."]
+    else:
+        lines = [f"It is judged by what {scan.source} promises."]
     lines += [
         f"Input {quoted(name)} is assumed to hold {held}." for name, held in scan.assumed.items()
     ]
-    if ran := [f"{n} {t.version}" for n, t in scan.targets.items() if not t.start_error]:
-        lines.append(f"It was tried on {', '.join(ran)}.")
+    finished = {n: t for n, t in scan.targets.items() if not (t.start_error or t.not_run)}
+    if finished:
+        listed = ", ".join(f"{name} {target.version}" for name, target in finished.items())
+        lines.append(f"It was tried on {listed}.")
+    if not scan.complete:
+        lines.append("The scan was interrupted, so some answers are missing.")
     return lines
 
 
@@ -70,51 +79,50 @@ def _site_text(site: SiteRecord, scan: Scan) -> SiteText:
     return SiteText(
         site.status,
         quoted(site.node),
-        list(_sentences(site, scan.source)),
-        ["index", f"{scan.source} gives", "a runtime gives", "on"],
-        list(_rows(site)),
+        list(_sentences(site)),
+        ["index", f"{scan.source or 'its source'} gives", "a runtime gives", "on"],
+        list(_rows(site, len(scan.targets))),
         list(zip(site.advice, site.commands, strict=True)),
     )
 
 
-def _rows(site: SiteRecord) -> Iterator[list[str]]:
+def _rows(site: SiteRecord, asked: int) -> Iterator[list[str]]:
     """Indices that fare alike share their rows, and runtimes that answer alike share a row."""
     groups: dict[tuple[str, tuple[tuple[str, str], ...]], list[str]] = {}
     for tried in site.tried:
         answers: dict[str, list[str]] = {}
         for runtime, answer in tried.gave.items():
-            answers.setdefault(answer + " (differs)" * (runtime in tried.differs_on), []).append(
-                runtime
-            )
-        is_unanimous = len(answers) == 1 and len(tried.gave) > 2
+            marked = f"{answer} (differs)" if runtime in tried.differs_on else answer
+            answers.setdefault(marked, []).append(runtime)
+        is_unanimous = len(answers) == 1 and len(tried.gave) == asked > 2
         named = tuple(
             (a, "all of them" if is_unanimous else ", ".join(on)) for a, on in answers.items()
         )
-        groups.setdefault((tried.promised, named), []).append(str(tried.index))
+        groups.setdefault((tried.promised, named), []).append(_index(tried, site))
     for (promised, named), indices in groups.items():
         for at, pair in enumerate(named):
             yield [*(("", "") if at else (", ".join(indices), promised)), *pair]
 
 
-def _sentences(site: SiteRecord, source: str) -> Iterator[str]:
+def _index(tried: TriedIndex, site: SiteRecord) -> str:
+    is_deeper = tried.depth not in (None, site.tried_depth)
+    return f"{tried.index} at depth {tried.depth}" if is_deeper else str(tried.index)
+
+
+def _sentences(site: SiteRecord) -> Iterator[str]:
     depth = "computed at run time" if site.depth is None else site.depth
     where = "".join(f", in {place}" for place in reversed(site.inside))
     yield f"It is {_FORMS[site.pattern]}{where}. Its depth is {depth}."
     origins = " and ".join(site.origins) or "constants and shapes"
-    if site.status == "safe":
+    if site.in_range or site.status == "safe":
         held = "are always among its classes"
     elif site.indices:
         held = f"may be {site.indices}"
     else:
         held = f"may be any {site.index_dtype or 'value'}"
     yield f"Its indices come from {origins}, and {held}."
-    if site.tried_depth and site.status != "safe":
+    if site.tried_depth and site.tried:
         yield f"It was tried at depth {site.tried_depth}."
-    if site.pattern == "Equal" and any(tried.promised == "an error" for tried in site.tried):
-        yield (
-            f"This is how {source}'s one-hot is exported, without its range check. "
-            "If you wrote the comparison yourself, all off is what you asked for."
-        )
     for runtime, failure in site.fails_on.items():
         yield f"{runtime} cannot load or run it, even with valid indices: {failure}"
     yield from site.notes

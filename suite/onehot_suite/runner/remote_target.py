@@ -143,7 +143,7 @@ class RemoteTarget:
         elements = _expect(_Elements, reply)
         return PipelineOutput(elements.elements, elements.graph, elements.length)
 
-    def model(self, path: Path, inputs: Sequence[Array], model_bytes: int) -> list[Array]:
+    def model(self, path: Path, inputs: Sequence[Array] | None, model_bytes: int) -> list[Array]:
         reply = self._request("model", path=str(path), inputs=inputs, model_bytes=model_bytes)
         return _expect(_Outputs, reply).outputs
 

@@ -235,9 +235,10 @@ class Case(Labelled):
         is_tensor = self.depth_at == "run" or self.depth_shape
         if is_tensor and self.depth is None:
             raise FieldError("a depth that is given as a tensor cannot be left out", "depth")
-        is_series = self.then or self.dynamic_axes
-        if (is_series or is_tensor) and (
-            self.output_shape or (self.site and self.site.pattern != "OneHot")
+        pattern = self.site.pattern if self.site else "OneHot"
+        is_fixed = self.output_shape or pattern.startswith("Scatter")
+        if (self.dynamic_axes and is_fixed) or (
+            (self.then or is_tensor) and (is_fixed or pattern != "OneHot")
         ):
             raise FieldError("this form of the call has fixed shapes and a fixed depth")
         rank = len(self.index_shape)

@@ -68,8 +68,15 @@ class OperatorRules(Record):
     negative: NegativeRule
     out_of_range: RangeRule
     node_names: re.Pattern[str] | None = None
-    """Given if an ONNX exporter also turns the one-hot itself into this operator. Then the rules
-    hold only for a node whose name shows that it was written by hand."""
+    """Given if an exporter turns other operations into this operator too. It matches the name of
+    a node that is known to have these rules."""
+
+
+class LossRules(OperatorRules):
+    """What a label means in a loss that exporters write with a one-hot."""
+
+    exported_as: dict[Pattern, int]
+    """Each operator that it may become, with the last ONNX opset in which it does."""
 
 
 class Contract(Record):
@@ -95,7 +102,12 @@ class Contract(Record):
     column: Rule[Literal["dropped"]] | None = None
     """A last dimension of size 1, after others. Without this rule it is kept like any other."""
     operators: dict[Pattern, OperatorRules] = {}
-    """For the sites of a model. An operator that is not here has the rules of the one-hot."""
+    """For the sites of a model."""
+    cross_entropy: LossRules | None = None
+
+    def ruled_by(self, rules: "OperatorRules | Contract") -> Self:
+        changes = {"negative": rules.negative, "out_of_range": rules.out_of_range}
+        return self.model_copy(update=changes)
 
     def taking(self, signature: Signature) -> Self:
         return self.model_copy(update={"signature": signature})

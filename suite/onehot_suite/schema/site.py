@@ -17,7 +17,7 @@ class CaseSite(Record):
     by_hand: bool = False
     """The source used this operator itself, and not a one-hot that its exporter turned into it."""
     zeros: bool = True
-    """Whether a OneHotEncoder gives an all-off row for an unknown category, and not an error."""
+    """False if the node itself must refuse an index that is no class, as a OneHotEncoder can."""
 
     @property
     def form(self) -> SiteForm:

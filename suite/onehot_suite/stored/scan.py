@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pydantic import ConfigDict, Field
 
+from onehot_suite.errors import Status
 from onehot_suite.stored.files import Stored, StoredFile
 from onehot_suite.stored.results import TargetRecord
 
@@ -19,6 +20,8 @@ class TriedIndex(Stored):
     gave: dict[str, str]
     """By runtime."""
     differs_on: list[str] = []
+    depth: int | None = None
+    """That at which it was tried, where the depth is computed."""
 
 
 class SiteRecord(Stored):
@@ -34,11 +37,15 @@ class SiteRecord(Stored):
     """Where its indices come from."""
     indices: str = ""
     """Those that may reach it. It is empty if they may have any value of their type."""
+    in_range: bool = False
+    """It is proved that they are all classes."""
     tried_depth: int | None = None
-    """What stood in for a depth that is computed."""
+    """The least that a depth which is computed was tried at."""
     tried: list[TriedIndex] = []
     fails_on: dict[str, str] = {}
     """The runtimes that cannot load it or go wrong on valid indices, each with what happened."""
+    narrowed_on: list[str] = []
+    """The runtimes that cut an int64 value to 32 bits on its way here."""
     notes: list[str] = []
     advice: list[str] = []
     commands: list[str] = []
@@ -49,12 +56,22 @@ class Scan(StoredFile):
     model_config = ConfigDict(populate_by_name=True)
 
     format: Literal[1]
-    source: str = Field(serialization_alias="from", validation_alias="from")
+    source: str | None = Field(serialization_alias="from", validation_alias="from")
+    """None if it is not known."""
     sites: list[SiteRecord]
     model: str = ""
     source_reason: str = ""
-    """Why that contract was taken, unless the user named it."""
+    """What the file says of its source, unless the user named that."""
     assumed: dict[str, str] = {}
     targets: dict[str, TargetRecord] = {}
     environment: dict[str, Any] = {}
     complete: bool = True
+
+    @property
+    def status(self) -> Status:
+        if not self.complete:
+            return Status.INTERRUPTED
+        if any(target.start_error for target in self.targets.values()):
+            return Status.COULD_NOT_START
+        is_sound = all(site.status in ("safe", "agrees") for site in self.sites)
+        return Status.OK if is_sound else Status.UNEXPECTED

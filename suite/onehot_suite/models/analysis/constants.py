@@ -25,7 +25,8 @@ def constant_fact(tensor: Tensor) -> Fact:
         return Fact(of_type(tensor.dtype), (tensor,) * tensor.overridable)
     fact = Fact(ranges, count=_count_of(values, ranges), is_identity=is_identity)
     if tensor.overridable:  # Its form may still mark a site, but nothing is proved from it.
-        return replace(fact, ranges=of_type(tensor.dtype), origins=(tensor,))
+        count = fact.count and replace(fact.count, is_default=True)
+        return replace(fact, ranges=of_type(tensor.dtype), origins=(tensor,), count=count)
     if values.ndim == 1 and values.size <= MAX_ITEMS and ranges.is_finite:
         return replace(fact, items=tuple(map(Fact.number, values.tolist())))
     return fact

@@ -39,7 +39,8 @@ def cast(fact: Fact, source: DType, target: DType) -> Fact:
     if is_lossless(fact, source, target):
         return replace(fact, items=items)
     # A dynamic range may be too long for the type. It is still how a site is written.
-    count = fact.count if fact.count and fact.count.length.ranges.single is None else None
+    count = fact.count
+    count = count if count and (count.is_default or count.length.ranges.single is None) else None
     return Fact(ranges, fact.origins, items=items, count=count, is_identity=fact.is_identity)
 
 

@@ -32,6 +32,8 @@ class Count:
     axis: int
     """Counted from the end, so broadcasting leaves it alone."""
     length: "Fact"
+    is_default: bool = False
+    """It is so unless a caller feeds other values."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -34,7 +34,7 @@ class TensorFacts:
         if isinstance(dimension, int):
             return Fact.number(dimension)
         count = self._facts[tensor].count if tensor in self._facts else None
-        if count and axis in (count.axis, count.axis + (tensor.rank or 0)):
+        if count and not count.is_default and axis in (count.axis, count.axis + (tensor.rank or 0)):
             ranges = count.length.ranges.mapped(lambda limit: max(limit, 0), whole=True)
             return Fact(ranges & ANY_SIZE, equals=count.length.equals)
         if dimension is None:

@@ -1,6 +1,6 @@
 """Writes the nodes that take a site's place, in the forms that the model's opset has."""
 
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -32,6 +32,11 @@ class Builder:
         node.metadata_props.extend(self.replaced.metadata_props)
         return output
 
+    def rename_last(self, name: str) -> None:
+        names = chain([name], (f"{name} ({number})" for number in count(2)))
+        self.nodes[-1].name = next(each for each in names if each not in self._taken)
+        self._taken.add(self.nodes[-1].name)
+
     def finish(self) -> list[onnx.NodeProto]:
         self.nodes[-1].output[0] = self.replaced.output[0]
         return self.nodes
@@ -43,7 +48,7 @@ class Builder:
         return self("Cast", tensor, to=helper.np_dtype_to_tensor_dtype(np.dtype(dtype)))
 
     def along(self, operator: str, tensor: str, axis: int) -> str:
-        """Squeeze or Unsqueeze."""
+        """Squeeze, Unsqueeze or ReduceSum."""
         if self.opset < 13:
             return self(operator, tensor, axes=[axis])
         return self(operator, tensor, self.constant([axis]))

@@ -1,10 +1,8 @@
 """Everything that must hold of a fixed model before it is given to the user."""
 
 import tempfile
-import threading
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -13,22 +11,31 @@ import onnx
 from onehot_suite.models.advice import is_past_32_bits
 from onehot_suite.models.analysis.propagating import analyse
 from onehot_suite.models.analysis.ranges import Ranges
+from onehot_suite.models.findings import Finding
 from onehot_suite.models.fixing.meaning import Meaning
-from onehot_suite.models.fixing.model_check import ModelCheck, NotCompared
+from onehot_suite.models.fixing.model_check import Differs, ModelCheck, NotCompared
 from onehot_suite.models.fixing.site_check import SiteCheck
 from onehot_suite.models.formats.onnx_graph import read_onnx
 from onehot_suite.models.graph import Model, Tensor
-from onehot_suite.models.scanning import Finding
 from onehot_suite.models.site_cases import Trial
 from onehot_suite.models.sites import find_sites
-from onehot_suite.runner.model_runs import DidNotRun, ModelRunner
-from onehot_suite.runner.targets import ChosenTarget
+from onehot_suite.models.trying import Runtimes
+from onehot_suite.runner.model_runs import DidNotRun, ModelRunner, on_each
 from onehot_suite.text import quoted
-from onehot_targets.cores import usable_cores
 
 
 class CheckFailed(Exception):
     pass
+
+
+@dataclass(frozen=True)
+class Seen:
+    """On one runtime."""
+
+    line: str
+    is_whole: bool = True
+    """Every check could be made."""
+    refuses: bool = True
 
 
 def check_form(
@@ -43,7 +50,7 @@ def check_form(
         raise CheckFailed(f"the ONNX checker refuses it: {fault}")
     new = read_onnx(fixed)
     held = {new.inputs[tensor.name][0]: ranges for tensor, ranges in assumed.items()}
-    found = find_sites(new, analyse(new, held))
+    found = [site for site in find_sites(new, analyse(new, held)) if not site.is_range_check]
     unproved = [site for site in found if not site.is_in_range]
     if len(found) < sites:
         raise CheckFailed("a mended site is no longer a one-hot")
@@ -53,57 +60,55 @@ def check_form(
 
 
 def check_on(
-    runtimes: Sequence[ChosenTarget],
-    fixed: Path,
-    whole: ModelCheck,
-    meanings: Mapping[Finding, Meaning],
-    timeout: float,
-) -> list[str]:
-    if not runtimes:
-        return ["It was not run, as no installed runtime reads ONNX."]
-    trials: dict[Trial, tuple[str, Meaning]] = {}
+    runtimes: Runtimes, fixed: Path, whole: ModelCheck, meanings: Mapping[Finding, Meaning]
+) -> list[Seen]:
+    trials: dict[tuple[Trial, str, str], tuple[Finding, Meaning]] = {}
     for finding, meaning in meanings.items():
-        if finding.trial:
-            trials.setdefault(finding.trial, (finding.record.node, meaning))
-    cancel = threading.Event()
-    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(len(usable_cores())) as pool:
+        for trial in finding.cases:
+            trials.setdefault((trial, meaning.negative, meaning.beyond), (finding, meaning))
+    with tempfile.TemporaryDirectory() as folder:
         sites = [
-            (name, SiteCheck.write(trial, meaning, Path(folder, f"{number}.onnx")))
-            for number, (trial, (name, meaning)) in enumerate(trials.items())
+            (finding, SiteCheck.write(trial, meaning, Path(folder, f"{number}.onnx")))
+            for number, ((trial, *_), (finding, meaning)) in enumerate(trials.items())
         ]
-        runners = [ModelRunner(target, timeout, cancel) for target in runtimes]
-        try:
-            lines = list(pool.map(partial(_check_one, fixed, whole, sites), runners))
-        finally:
-            cancel.set()
-    untried = [quoted(finding.record.node) for finding in meanings if not finding.trial]
-    return lines + [f"Site {name} could not be run by itself." for name in untried]
+        seen = on_each(runtimes.targets, runtimes.timeout, partial(_check, fixed, whole, sites))
+    if lenient := [name for name, each in seen.items() if not each.refuses]:
+        others = [f"--on {name}" for name in seen if name not in lenient]
+        fewer = f", or ask only those that can, with {' '.join(others)}" if others else ""
+        raise CheckFailed(
+            f"{', '.join(lenient)} cannot be made to refuse an index that is out of range. Choose "
+            f"what such an index gives, with --instead-of-error off, wrap or clamp{fewer}."
+        )
+    untried = [quoted(finding.record.node) for finding in meanings if not finding.cases]
+    return [*seen.values(), *(Seen(f"Site {n} could not be run by itself.", False) for n in untried)]
 
 
-def _check_one(
-    fixed: Path, whole: ModelCheck, sites: Sequence[tuple[str, SiteCheck]], runner: ModelRunner
-) -> str:
-    with closing(runner):
-        too_large: set[int] = set()
-        for name, site in sites:
-            try:
-                wrong = site.wrong_on(runner)
-            except DidNotRun as failure:
-                cause = f"{runner.name} cannot run site {quoted(name)}: {failure}"
-                raise CheckFailed(cause) from None
-            if within := [index for index in wrong if not is_past_32_bits(index)]:
-                raise CheckFailed(f"on {runner.name}, site {quoted(name)} is wrong for {within}")
-            too_large.update(wrong)
-        line = f"On {runner.name}, each site gives what it should"
-        # A runtime that computes in 32 bits cuts such an index before any node sees it.
-        line += f", except past 32 bits, as for {min(too_large, key=abs)}." if too_large else "."
-        line = line if sites else f"On {runner.name}, no site could be run by itself."
+def _check(
+    fixed: Path, whole: ModelCheck, sites: Sequence[tuple[Finding, SiteCheck]], runner: ModelRunner
+) -> Seen:
+    for finding, site in sites:
+        name, is_cut = quoted(finding.record.node), runner.name in finding.record.narrowed_on
+
+        def counts(index: int, is_cut: bool = is_cut) -> bool:
+            """That a runtime cuts its input is reported once, and no graph can mend it."""
+            return not (is_cut and is_past_32_bits(index))
+
         try:
-            if difference := whole.difference(fixed, runner):
-                raise CheckFailed(f"on {runner.name}, {difference}")
-        except NotCompared as reason:
-            return f"{line} The whole model was not compared, as {reason}."
-        return f"{line} The whole model gives the original's outputs on valid indices."
+            if wrong := list(filter(counts, site.wrong_on(runner))):
+                raise CheckFailed(f"on {runner.name}, site {name} is wrong for {wrong}")
+        except DidNotRun as failure:
+            if not site.refused:
+                raise CheckFailed(f"{runner.name} cannot run site {name}: {failure}") from None
+            return Seen("", refuses=False)
+        if any(map(counts, site.let_through_by(runner))):
+            return Seen("", refuses=False)
+    line = f"On {runner.name}, each site that was run by itself gives what it should."
+    try:
+        return Seen(f"{line} {whole.compare(fixed, runner)}")
+    except Differs as difference:
+        raise CheckFailed(f"on {runner.name}, {difference}") from None
+    except (NotCompared, DidNotRun) as reason:
+        return Seen(f"{line} The whole model was not compared, as {reason}.", is_whole=False)
 
 
 def _checker_fault(path: Path) -> str | None:

@@ -6,7 +6,7 @@ from typing import Literal
 from onehot_suite.judge import oracle
 from onehot_suite.schema.contract import Contract
 
-InsteadOfError = Literal["off", "wrap", "clamp"]
+InsteadOfError = Literal["raise", "off", "wrap", "clamp"]
 
 
 @dataclass(frozen=True)
@@ -21,18 +21,27 @@ class Meaning:
         return self._chosen(self.rules.negative.rule)
 
     @property
-    def clamps(self) -> bool:
-        return self._chosen(self.rules.out_of_range.rule) == "clamp"
+    def beyond(self) -> str:
+        """For an index from the depth up, or one that is still negative after it has wrapped."""
+        return self._chosen(self.rules.out_of_range.rule).replace("wrap", "off")
 
     @property
-    def replaces_an_error(self) -> bool:
+    def below(self) -> str:
+        """For a negative index that does not wrap to a class."""
+        return self.beyond if self.negative == "wrap" else self.negative
+
+    @property
+    def is_chosen(self) -> bool:
+        """Whether the user's choice has any part in it."""
         return bool({self.rules.negative.rule, self.rules.out_of_range.rule} - {"off", "wrap"})
 
     def hot_class(self, index: int, depth: int) -> int:
-        """A class, or OFF. It is worked out apart from the nodes, which it checks."""
+        """A class, OFF or REFUSED. It is worked out apart from the nodes, which it checks."""
         promised = oracle.hot_class(index, depth, self.rules)
         if promised >= oracle.OFF:
             return promised
+        if self.instead == "raise":
+            return oracle.REFUSED
         if self.instead == "clamp":
             return min(max(index, 0), depth - 1)
         return index + depth if self.instead == "wrap" and -depth <= index < 0 else oracle.OFF

@@ -5,6 +5,7 @@ import numpy as np
 import onnx
 
 from onehot_suite.models.fixing.builder import Builder
+from onehot_suite.models.fixing.guard import Guard, refuse_any
 from onehot_suite.models.fixing.meaning import Meaning
 from onehot_suite.models.sites import Site
 from onehot_suite.schema.numbers import is_float
@@ -19,46 +20,23 @@ def mend(site: Site, meaning: Meaning, build: Builder) -> list[onnx.NodeProto]:
     inputs = list(build.replaced.input)
     if site.pattern == "Equal":
         in_order = site.indices is site.node.inputs[0]
-        _guard_comparison(site, meaning, build, *(inputs if in_order else inputs[::-1]))
+        mend_equal = _match_fed_classes if site.can_be_fed else _guard_comparison
+        mend_equal(site, meaning, build, *(inputs if in_order else inputs[::-1]))
     elif site.pattern.startswith("Scatter"):
         _scatter_with_a_spare_class(site, meaning, build, *inputs)
+    elif site.pattern.startswith("Gather"):
+        _guard_gather(site, meaning, build, *inputs)
     elif site.pattern == "OneHotEncoder":
         build.cast(_match_categories(site, meaning, build, *inputs), np.float32)
     else:
-        parts = _parts_of_one_hot if site.pattern == "OneHot" else _parts_of_gather
-        indices, depth, values = parts(site, build, *inputs)
-        _select(site, build, _compare(site, meaning, build, indices, depth), values)
+        indices, depth, values = inputs
+        hot = _compare(site, meaning, build, indices, _scalar_depth(site, build, depth))
+        _select(site, build, hot, values)
     return build.finish()
 
 
 def _position(site: Site) -> int:
     return site.axis % site.rank if site.rank else site.axis
-
-
-def _guard(
-    site: Site, meaning: Meaning, build: Builder, indices: str, depth: str, limit: str = ""
-) -> tuple[str, str]:
-    """The indices as int64, wrapped or clamped as the meaning asks, and which are then classes.
-
-    `limit` is the number of classes, if a spare one makes that more than the depth.
-    """
-    assert site.indices.dtype
-    index = indices if site.indices.dtype == np.int64 else build.cast(indices, np.int64)
-
-    def where_negative(instead: str) -> str:
-        return build("Where", build("Less", index, build.constant(0)), instead, index)
-
-    if site.indices.dtype == np.uint64:  # The cast has made the largest ones negative.
-        index = where_negative(depth)
-    if meaning.negative == "wrap":
-        index = where_negative(build("Add", index, depth))
-    if meaning.negative == "clamp" or (meaning.negative == "wrap" and meaning.clamps):
-        index = where_negative(build.constant(0))
-    if meaning.clamps:
-        last = build("Sub", depth, build.constant(1))
-        index = build("Where", build("Less", index, depth), index, last)
-    from_zero = build("Greater", index, build.constant(-1))
-    return index, build("And", from_zero, build("Less", index, limit or depth))
 
 
 def _guard_comparison(
@@ -67,19 +45,38 @@ def _guard_comparison(
     dtype, known = site.indices.dtype, site.depth.ranges.integer
     assert dtype
     depth = build.constant(known) if known else build.size(classes, site.axis)
-    index, valid = _guard(site, meaning, build, indices, depth)
+    guard = Guard.of(site, meaning, build, indices, depth)
+    valid = guard.valid
     if is_float(dtype):  # A fraction equals no class.
         valid = build("And", valid, build("Equal", build("Floor", indices), indices))
-    inside = build("Where", valid, index, build.constant(0))
     classes = classes if dtype == np.int64 else build.cast(classes, np.int64)
-    build("And", build.site("Equal", inside, classes), valid)
+    build("And", build.site("Equal", guard.inside(build), classes), valid)
+
+
+def _match_fed_classes(
+    site: Site, meaning: Meaning, build: Builder, indices: str, classes: str
+) -> None:
+    """By their difference, as a comparison with the default would still be taken for a range."""
+    assert site.indices.dtype
+    wide = np.float64 if is_float(site.indices.dtype) else np.int64
+    difference = build("Sub", build.cast(indices, wide), build.cast(classes, wide))
+    _refuse_unmatched(site, meaning, build, build.site("Equal", difference, build.constant(0, wide)))
+
+
+def _refuse_unmatched(site: Site, meaning: Meaning, build: Builder, hot: str) -> str:
+    """Where the classes are no range, an index that is none of them can only be refused, or off."""
+    if meaning.beyond != "raise":
+        return hot
+    matches = build.along("ReduceSum", build.cast(hot, np.int32), _position(site))
+    zero = refuse_any(site, build, build("Less", matches, build.constant(1, np.int32)))
+    return build("And", hot, build("Less", zero, build.constant(1)))
 
 
 def _compare(site: Site, meaning: Meaning, build: Builder, indices: str, depth: str) -> str:
     """Where the output is on."""
     position, known = _position(site), site.depth.ranges.integer
-    index, valid = _guard(site, meaning, build, indices, depth)
-    inside = build("Where", valid, index, build.constant(0))
+    guard = Guard.of(site, meaning, build, indices, depth)
+    inside = guard.inside(build)
     later_axes = site.rank - 1 - position if site.rank else -1 - position
     if later_axes < 0 or not (known or build.opset >= _RANGE):
         # There is no way to lay out a range, but with these types OneHot loads everywhere.
@@ -88,7 +85,7 @@ def _compare(site: Site, meaning: Meaning, build: Builder, indices: str, depth: 
     else:
         classes = _classes(build, known, depth, later_axes)
         hot = build.site("Equal", build.along("Unsqueeze", inside, position), classes)
-    return build("And", hot, build.along("Unsqueeze", valid, position))
+    return build("And", hot, build.along("Unsqueeze", guard.valid, position))
 
 
 def _classes(build: Builder, known: int | None, depth: str, later_axes: int) -> str:
@@ -107,31 +104,49 @@ def _select(site: Site, build: Builder, hot: str, values: str) -> None:
         build("Gather", values, build.cast(hot, np.int64))
 
 
-def _parts_of_one_hot(
-    site: Site, build: Builder, indices: str, depth: str, values: str
-) -> tuple[str, str, str]:
+def _scalar_depth(site: Site, build: Builder, depth: str) -> str:
     given = site.node.operands[1]
     depth = depth if given.dtype == np.int64 else build.cast(depth, np.int64)
     if given.shape == (1,):
-        depth = build.along("Squeeze", depth, 0)
-    elif given.shape != ():
-        depth = build("Reshape", depth, build.constant([]))
-    return indices, depth, values
+        return build.along("Squeeze", depth, 0)
+    return depth if given.shape == () else build("Reshape", depth, build.constant([]))
 
 
-def _parts_of_gather(site: Site, build: Builder, table: str, indices: str) -> tuple[str, str, str]:
-    known = site.depth.ranges.integer
-    if site.pattern == "GatherND":
-        indices = build.along("Squeeze", indices, -1)
-    values = build("Gather", build("Gather", table, build.constant(0)), build.constant([1, 0]))
-    return indices, build.constant(known) if known else build.size(table, 0), values
+def _guard_gather(site: Site, meaning: Meaning, build: Builder, table: str, indices: str) -> None:
+    """The rows still come from the table, which a caller may feed."""
+    known, attributes = site.depth.ranges.integer, site.node.attributes
+    depth = build.constant(known) if known else build.size(table, attributes.get("axis", 0))
+    guard = Guard.of(site, meaning, build, indices, depth)
+    rows = build.site(site.pattern, table, guard.inside(build), **attributes)
+    if "off" not in (meaning.below, meaning.beyond):
+        return
+    valid = guard.valid
+    if site.pattern == "Gather":
+        valid = build.along("Unsqueeze", valid, _position(site))
+    off, dtype = _off_diagonal(site, build, table), site.node.outputs[0].dtype
+    assert dtype
+    if dtype.name in _WHERE_TYPES:
+        build("Where", valid, rows, off)
+    else:
+        wide = np.float32 if is_float(dtype) else np.int64
+        build.cast(build("Where", valid, build.cast(rows, wide), build.cast(off, wide)), dtype)
+
+
+def _off_diagonal(site: Site, build: Builder, table: str) -> str:
+    given = site.node.operands[0]
+    if given.read:
+        return build.constant(given.read()[0, 1], given.dtype)
+    first_row = build("Gather", table, build.constant(0))
+    padded = build("Concat", first_row, build.constant([0], given.dtype), axis=0)  # For eye(1).
+    return build("Gather", padded, build.constant(1))
 
 
 def _match_categories(site: Site, meaning: Meaning, build: Builder, indices: str) -> str:
     if not site.has_own_categories:
         return _compare(site, meaning, build, indices, build.constant(len(site.categories)))
     column = build.along("Unsqueeze", build.cast(indices, np.int64), _position(site))
-    return build.site("Equal", column, build.constant(site.categories))
+    hot = build.site("Equal", column, build.constant(site.categories))
+    return _refuse_unmatched(site, meaning, build, hot)
 
 
 def _scatter_with_a_spare_class(
@@ -145,8 +160,9 @@ def _scatter_with_a_spare_class(
     spare = build("Sub", width, build.constant(1))
     is_nd = site.pattern == "ScatterND"
     column = build.slice(indices, -1, axis, axis + 1) if is_nd else indices
-    index, valid = _guard(site, meaning, build, column, spare, width)
-    inside = build("Where", valid, index, spare)
+    guard = Guard.of(site, meaning, build, column, spare, width)
+    checked_spare = build("Sub", width, build("Add", guard.zero, build.constant(1)))
+    inside = build("Where", guard.valid, guard.index, checked_spare)
     if is_nd and site.rank and site.rank > 1:
         before = [build.slice(indices, -1, 0, axis)] if axis else []
         after = [build.slice(indices, -1, axis + 1)] if axis + 1 < site.rank else []

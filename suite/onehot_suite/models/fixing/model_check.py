@@ -11,12 +11,12 @@ from onehot_suite.models.analysis.propagating import analyse
 from onehot_suite.models.analysis.ranges import Ranges, of_type, with_fractions
 from onehot_suite.models.graph import Model, Tensor
 from onehot_suite.models.sites import Site, find_sites
-from onehot_suite.runner.model_runs import DidNotRun, ModelRunner
+from onehot_suite.runner.model_runs import DidNotRun, ModelRunner, Refused
 from onehot_suite.schema.numbers import is_float
 from onehot_targets.call import Array
 
 _DYNAMIC_SIZES = (2, 32)
-"""Each is tried in turn for every dynamic dimension, until the original runs."""
+"""Each is tried in turn for every dynamic dimension, until the fixed model runs."""
 _MAX_ELEMENTS = 2**28
 _TOLERANCE = 0.01
 """Of an output's largest value. New nodes change what is fused, and some runtimes use bfloat16."""
@@ -26,6 +26,10 @@ class NotCompared(Exception):
     """Nothing could be learnt of the fix, for the reason given."""
 
 
+class Differs(Exception):
+    """The fix has changed what the model does with valid inputs."""
+
+
 @dataclass(frozen=True, eq=False)
 class ModelCheck:
     model: Model
@@ -33,12 +37,9 @@ class ModelCheck:
     """What each input is given."""
     is_valid: bool
     """It is proved that they lead to valid indices alone."""
-    model_bytes: int
 
     @classmethod
-    def of(
-        cls, model: Model, sites: Sequence[Site], assumed: Mapping[Tensor, Ranges], model_bytes: int
-    ) -> Self:
+    def of(cls, model: Model, sites: Sequence[Site], assumed: Mapping[Tensor, Ranges]) -> Self:
         least = Ranges.between(0, _DYNAMIC_SIZES[0] - 1)
         held = {
             tensor: with_fractions(least) if tensor.dtype and is_float(tensor.dtype) else least
@@ -50,40 +51,51 @@ class ModelCheck:
             for tensor in held.keys() & site.index.origins:
                 labels[tensor] = labels.get(tensor, of_type(tensor.dtype)) & classes or least
         held |= labels
+        for tensor in held.keys() & {origin for site in sites for origin in site.depth.origins}:
+            held[tensor] = Ranges.between(least.high + 2, least.high + 2)
         held |= {
             tensor: held[tensor] & ranges or ranges
             for tensor, ranges in assumed.items()
             if tensor in held
         }
         is_valid = all(
-            site.is_in_range or (not site.depth.ranges.integer and site.index.ranges <= least)
+            site.is_in_range
+            or site.is_range_check
+            or (not site.depth.ranges.integer and site.index.ranges <= least)
             for site in find_sites(model, analyse(model, held))
         )
-        return cls(model, held, is_valid, model_bytes)
+        return cls(model, held, is_valid)
 
-    def difference(self, fixed: Path, runner: ModelRunner) -> str | None:
-        inputs, before = self._run_original(runner)
-        try:
-            after = runner.run(fixed, inputs, self.model_bytes)
-        except DidNotRun as failure:
-            return f"it runs the original, but not the fixed model: {failure}"
-        if _are_close(before, after):
-            return None
-        if not self.is_valid:
-            raise NotCompared("no inputs could be made up that lead to valid indices alone")
-        if not _are_close(before, self._run_original(runner)[1]):
-            raise NotCompared("the original's outputs are random")
-        return "the fixed model gives other outputs than the original, on valid indices"
-
-    def _run_original(self, runner: ModelRunner) -> tuple[list[Array], list[Array]]:
-        for size in _DYNAMIC_SIZES:
-            random = np.random.default_rng(0)
-            inputs = [_made_up(tensor, held, size, random) for tensor, held in self.held.items()]
+    def compare(self, fixed: Path, runner: ModelRunner) -> str:
+        """Says what was seen, if that is no fault of the fix."""
+        size, failures = self.model.size, []
+        for inputs in map(self._inputs, _DYNAMIC_SIZES):
             try:
-                return inputs, runner.run(self.model.path, inputs, self.model_bytes)
+                before = runner.run(self.model.path, inputs, size)
             except DidNotRun:
+                before = None
+            try:
+                after = runner.run(fixed, inputs, size)
+            except DidNotRun as failure:
+                if before is not None and (self.is_valid or not isinstance(failure, Refused)):
+                    cause = f"it runs the original, but not the fixed model: {failure}"
+                    raise Differs(cause) from None
+                failures.append(str(failure))
                 continue
-        raise NotCompared("the original does not run there on made-up inputs")
+            if before is None:
+                return "The whole model runs, which the original does not."
+            if _are_close(before, after):
+                return "The whole model gives the original's outputs on valid indices."
+            if not self.is_valid:
+                raise NotCompared("no inputs could be made up that lead to valid indices alone")
+            if not _are_close(before, runner.run(self.model.path, inputs, size)):
+                return "The whole model runs. Its outputs are random, as the original's are."
+            raise Differs("the fixed model gives other outputs than the original, on valid indices")
+        raise NotCompared(f"it does not run there on made-up inputs: {failures[0]}")
+
+    def _inputs(self, dynamic_size: int) -> list[Array]:
+        random = np.random.default_rng(0)
+        return [_made_up(tensor, held, dynamic_size, random) for tensor, held in self.held.items()]
 
 
 def _made_up(tensor: Tensor, held: Ranges, dynamic_size: int, random: np.random.Generator) -> Array:

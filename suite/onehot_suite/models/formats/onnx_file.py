@@ -25,6 +25,8 @@ def load(path: Path) -> onnx.ModelProto:
         raise InputError(f"{path}: not an ONNX model, which is always under 2 GiB")
     try:
         model = onnx.load(path, format="protobuf", load_external_data=False)
+    except MemoryError:
+        raise InputError(f"{path}: there is not enough memory to read it") from None
     except DecodeError:
         nested = f"nested far past the limit of {limits.MODEL_NESTING} levels"
         raise InputError(f"{path}: truncated, not an ONNX or TFLite model, or {nested}") from None

@@ -45,14 +45,15 @@ _CONSTANT_TYPES = {
 
 def read_onnx(path: Path) -> Model:
     proto = onnx_file.load(path)
-    onnx_file.data_files(proto, path)
+    data_files = onnx_file.data_files(proto, path)
     reader = _Reader(proto, path)
     try:
         graph = reader.read()
     except UnicodeDecodeError:
         raise InputError(f"{path}: not a valid model: a name in it is not UTF-8") from None
     inputs = {tensor.name: [tensor] for tensor in (*graph.inputs, *reader.overridable)}
-    return Model(path, "onnx", proto.producer_name, [graph], inputs, onnx_file.default_opset(proto))
+    opset = onnx_file.default_opset(proto)
+    return Model(path, "onnx", proto.producer_name, [graph], inputs, opset, data_files)
 
 
 def functions_of(model: onnx.ModelProto) -> dict[FunctionKey, onnx.FunctionProto]:
@@ -190,7 +191,7 @@ class _Reader:
         outputs = [self._define(name, scope) for name in proto.output]
         copy.input.extend(self._copy_names[tensor] if tensor else "" for tensor in inputs)
         copy.output.extend(self._copy_names[tensor] if tensor.name else "" for tensor in outputs)
-        where = scope.place, position
+        where = scope.place, position, _source_line(proto)
         scope.nodes.append(Node(operator, _name_of(proto), inputs, outputs, values, bodies, *where))
 
     def _call(
@@ -247,10 +248,9 @@ class _Reader:
         self, infos: Any, tensor: Tensor, declared: onnx.TypeProto, *, keep_shape: bool
     ) -> None:
         info = infos.add(name=self._copy_names[tensor], type=declared)
-        if not declared.HasField("tensor_type"):
+        if not (keep_shape and declared.HasField("tensor_type")):  # No runtime checks the others.
+            _forget_shapes(info.type)
             return
-        if not keep_shape:
-            info.type.tensor_type.ClearField("shape")
         for axis, dimension in enumerate(info.type.tensor_type.shape.dim):
             if dimension.dim_value <= 0:  # Runtimes do not check that like names have like sizes.
                 dimension.dim_param = f"{info.name}[{axis}]"
@@ -270,6 +270,23 @@ def _name_of(node: onnx.NodeProto) -> str:
     """Names are optional, but an output's is unique."""
     name: str | bytes = node.name or next(iter(node.output), node.op_type)
     return name if isinstance(name, str) else name.decode(errors="replace")
+
+
+def _source_line(node: onnx.NodeProto) -> str:
+    """The innermost line of the stack trace that torch's default exporter leaves."""
+    traces = (each.value for each in node.metadata_props if each.key.endswith("stack_trace"))
+    lines = [line for trace in traces for line in str(trace).splitlines() if line.strip(" ^~")]
+    return lines[-1] if lines else ""
+
+
+def _forget_shapes(declared: onnx.TypeProto) -> None:
+    kind = declared.WhichOneof("value")
+    if kind in ("tensor_type", "sparse_tensor_type"):
+        getattr(declared, kind).ClearField("shape")
+    elif kind in ("sequence_type", "optional_type"):
+        _forget_shapes(getattr(declared, kind).elem_type)
+    elif kind == "map_type":
+        _forget_shapes(declared.map_type.value_type)
 
 
 def _constant_of(

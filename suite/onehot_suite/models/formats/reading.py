@@ -44,6 +44,8 @@ def read_model(path: Path) -> Model:
         )
     if suffix == ".tflite" and not _starts_like_onnx(start):
         raise InputError(f"{path}: truncated, or not a TFLite model")
+    if not _starts_like_onnx(start):  # Before it is read, as it may be huge.
+        raise InputError(f"{path}: truncated, or not an ONNX or TFLite model")
     if not find_spec("onnx"):
         raise InputError(
             f"{path}: reading ONNX needs the onnx package. In a checkout of onehot-suite, run: "

@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 import tflite
+from flatbuffers.number_types import Int32Flags
+from flatbuffers.table import Table
 
 from onehot_suite.errors import InputError
 from onehot_suite.models.formats.tflite_operators import options, translate
@@ -17,6 +19,9 @@ from onehot_targets.call import Array, dtype_named
 
 _TYPES = {getattr(tflite.TensorType, name.upper()): name for name in OUTPUT_TYPES}
 _CODES = {code: name for name, code in vars(tflite.BuiltinOperator).items() if name.isupper()}
+# The `tflite` package has no reader for the converter's metadata, so these are from its schema.
+_ENVIRONMENT, _MODEL_TYPE = 4, 8
+_FRAMEWORKS = {**dict.fromkeys(range(1, 6), "tensorflow"), 6: "jax", 7: "pytorch"}
 _DAMAGE = (struct.error, IndexError, KeyError, OverflowError, TypeError, ValueError)
 """The schema's readers check nothing, so this is how they meet an offset that leads nowhere."""
 
@@ -60,7 +65,18 @@ class _Reader:
                 named += [(_text(entry.Name()), tensors[entry.TensorIndex()]) for entry in entries]
             for name, tensor in dict.fromkeys(named):
                 inputs.setdefault(name, []).append(tensor)
-        return Model(self._path, "tflite", _text(self._model.Description()), graphs, inputs)
+        return Model(self._path, "tflite", self._producer(), graphs, inputs)
+
+    def _producer(self) -> str:
+        """One converter serves several frameworks, and notes which it was given."""
+        for entry in _each(self._model, "Metadata"):
+            if entry.Name() == b"CONVERSION_METADATA":
+                note = Table(self._buffers[entry.Buffer()].tobytes(), 0)
+                note.Pos = note.Indirect(0)
+                environment = Table(note.Bytes, note.Indirect(note.Pos + note.Offset(_ENVIRONMENT)))
+                if framework := _FRAMEWORKS.get(environment.GetSlot(_MODEL_TYPE, 0, Int32Flags)):
+                    return framework
+        return _text(self._model.Description())
 
     def _count_nodes(self, subgraph: int, level: int) -> int:
         check_nesting(level, self._path)
