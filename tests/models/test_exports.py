@@ -63,7 +63,9 @@ SITES = {
 @pytest.mark.parametrize("name", SITES)
 def test_every_site_is_found_with_its_status(scan, exported, name):
     source, sites = SITES[name]
-    on_tflite = ["--on", "tflite"] + ["--assume=labels=-1000..1000"] * (sites[0][2] in (AGREES, UNKNOWN))
+    on_tflite = ["--on", "tflite"] + ["--assume=labels=-1000..1000"] * (
+        sites[0][2] in (AGREES, UNKNOWN)
+    )
     ran = scan(exported(name), *on_tflite * name.endswith("tflite"))
     assert (ran.scan["from"], ran.sites) == (source, sites)
     assert ran.status == any(status in (DIFFERS, UNKNOWN) for *_, status in sites)

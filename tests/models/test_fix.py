@@ -75,7 +75,11 @@ def test_a_runtime_that_cannot_refuse_fails_the_fix_and_the_scan(fix, scan, mode
     path, fits = model(ONE_HOT), "--assume=x=-1000..1000"
     ran = fix(path, fits, "--on=tinygrad-onnx", source="torch")
     assert (ran.status, (tmp_path / "fixed.onnx").exists()) == (1, False)
-    for part in ("tinygrad-onnx cannot be made to refuse", "off, wrap or clamp", "--on onnxruntime"):
+    for part in (
+        "tinygrad-onnx cannot be made to refuse",
+        "off, wrap or clamp",
+        "--on onnxruntime",
+    ):
         assert part in " ".join(ran.out.split())
     assert fix(path, source="torch").status == 0
     assert scan("fixed.onnx", fits, "--on", "tinygrad-onnx").status == 1

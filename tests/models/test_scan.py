@@ -60,17 +60,21 @@ def test_a_computed_depth_is_tried_where_each_index_can_wrap(scan, model):
 
 
 @pytest.mark.parametrize(
-    ("nodes", "status"),
+    ("runtime", "nodes", "status"),
     [
-        ("y = OneHot(i, depth, values)", "differs"),
-        ("u = local.Unknown(values) v = Cast<to = 1>(u) y = OneHot(best, three, v)", "unknown"),
+        ("tvm-onnx", "y = OneHot(i, depth, values)", "differs"),
+        (
+            "onnxruntime",
+            "u = local.Unknown(values) v = Cast<to = 1>(u) y = OneHot(best, three, v)",
+            "unknown",
+        ),
     ],
 )
-def test_a_site_is_not_safe_on_a_runtime_that_cannot_load_it_as_it_is(scan, model, nodes, status):
+def test_a_site_that_does_not_load_as_it_is_is_not_safe(scan, model, runtime, nodes, status):
     path = model(f"""g (float[2, 3] z, int64 depth) => (float[2, ?] y)
         <int64 three = {{3}}, float[2] values = {{0, 1}}> {{
         best = ArgMax<axis = 1, keepdims = 0>(z) i = Mod(best, depth) {nodes} }}""")
-    ran = scan(path, "--from=tensorflow", "--on", "tvm-onnx")
+    ran = scan(path, "--from=tensorflow", "--on", runtime)
     assert (ran.status, ran.sites[0][2]) == (1, status)
 
 
@@ -80,7 +84,8 @@ HASHED = """g (int64[3] ids) => (float[3, 7] y)
 
 
 def test_an_input_that_a_runtime_cuts_to_32_bits_must_be_assumed_to_fit(scan, model, cli):
-    assert scan(path := model(HASHED), "--from=torch").sites == [("OneHot", 7, "safe")]
+    path = model(HASHED)
+    assert scan(path, "--from=torch").sites == [("OneHot", 7, "safe")]
     ran = scan(path, "--from=torch", "--on", "openvino-onnx")
     assert (ran.status, ran.sites) == (1, [("OneHot", 7, "differs")])
     [command] = ran.scan["sites"][0]["commands"]

@@ -1,4 +1,4 @@
-"""Random graphs round a site. `scan` and `fix` are held to what ONNX Runtime does with all of one."""
+"""Random graphs round a site. `scan` and `fix` are held to what ONNX Runtime does with them."""
 
 import itertools
 import random
@@ -99,7 +99,9 @@ class Part:
             equal = '["/site@/Equal"] e@ = Equal(col@, w@)'
             return f"{column} {classes} {equal} hot@ = Cast<to = 1>(e@)"
         if self.pattern == "Gather":
-            eye = f"{vector} q@ = Concat<axis = 0>(v@, v@) f@ = ConstantOfShape(q@) w@ = EyeLike(f@)"
+            eye = (
+                f"{vector} q@ = Concat<axis = 0>(v@, v@) f@ = ConstantOfShape(q@) w@ = EyeLike(f@)"
+            )
             return f'{"" if self.has_table else eye} ["/site@/Gather"] hot@ = Gather(w@, i@)'
         return f"""{column} {vector} q@ = Concat<axis = 0>(rows, v@) f@ = ConstantOfShape(q@)
             ["/site@/Scatter"] hot@ = ScatterElements<axis = 1>(f@, col@, ons)"""
@@ -129,7 +131,9 @@ class Part:
         negative, beyond = rules[self.pattern]
         indices = np.where((indices < 0) & (negative == "wrap"), indices + depth, indices)
         below = beyond if negative == "wrap" else negative
-        if (below == "error" and indices.min() < 0) or (beyond == "error" and indices.max() >= depth):
+        if (below == "error" and indices.min() < 0) or (
+            beyond == "error" and indices.max() >= depth
+        ):
             return None
         return indices[:, None] == np.arange(depth) if table is None else table[indices]
 
@@ -141,7 +145,8 @@ def graph(parts, *, with_sites=True):
         nodes = [part.before().replace("@", str(part.number)) for part in parts]
         outputs = [f"int64[?] i{part.number}, int64 d{part.number}" for part in parts]
     return f"""g ({", ".join(inputs)}) => ({", ".join(outputs)}) <int64 zero = {{0}},
-        int64 one = {{1}}, int64[1] last = {{-1}}, int64[1] rows = {{2}}, float[2] values = {{0, 1}},
+        int64 one = {{1}}, int64[1] last = {{-1}}, int64[1] rows = {{2}},
+        float[2] values = {{0, 1}},
         float[2, 1] ons = {{1, 1}}, {", ".join(constants)}> {{ {" ".join(nodes)} }}"""
 
 
@@ -175,7 +180,9 @@ def test_green_is_never_false_and_a_fix_changes_no_valid_answer(scan, cli, model
     path = model(graph(parts))
     options = [f"--assume=x{p.number}={listed(p.assumed)}" for p in parts if p.assumed]
     options += [f"--from={source}", "--on", "onnxruntime"]
-    statuses = {site["node"].split("/")[1]: site["status"] for site in scan(path, *options).scan["sites"]}
+    statuses = {
+        site["node"].split("/")[1]: site["status"] for site in scan(path, *options).scan["sites"]
+    }
     assert len(statuses) == PARTS
     assert {"safe", "differs"} <= set(statuses.values()) or "agrees" in statuses.values()
     assert "Wrote fixed.onnx" in cli("fix", path, *options, "-o", "fixed.onnx").out

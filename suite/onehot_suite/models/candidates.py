@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from itertools import permutations
 from typing import Self
 
 from onehot_suite.judge import oracle
 from onehot_suite.loading.contracts import rules_at
-from onehot_suite.models.graph import Model
-from onehot_suite.models.sites import Site
+from onehot_suite.models.graph import Model, Tensor
+from onehot_suite.models.sites import Site, unmoved
 from onehot_suite.schema.contract import Contract, NegativeRule, OperatorRules, RangeRule
 from onehot_suite.schema.site import CaseSite
 
@@ -32,13 +33,13 @@ class Candidates:
     """By the operation, in words."""
 
     @classmethod
-    def of(cls, site: Site, model: Model, source: Contract) -> Self:
+    def of(cls, site: Site, model: Model, source: Contract, *, may_be_loss: bool) -> Self:
         opset = max(model.opset, 7) if model.opset else None
         zeros = bool(site.node.attributes.get("zeros", not site.is_range_check))
         by_hand = _is_by_hand(site, model, source)
         form = CaseSite(pattern=site.pattern, opset=opset, by_hand=by_hand, zeros=zeros)
         first = rules_at(form, source)
-        others = {} if by_hand or not zeros else _others(site, model, source)
+        others = {} if by_hand or not zeros else _others(site, model, source, may_be_loss)
         return cls(form, {"a one-hot": first} | {k: first.ruled_by(v) for k, v in others.items()})
 
     def promises(self, index: float, depth: int) -> list[str]:
@@ -66,6 +67,17 @@ class Candidates:
         return len({(r.negative.rule, r.out_of_range.rule) for r in self.rules.values()}) == 1
 
 
+def loss_weights(model: Model) -> set[Tensor]:
+    """What is multiplied by exponentials or their logarithms, as a cross-entropy's one-hot is."""
+    products = (node for graph in model.graphs for node in graph.walk() if node.operator == "Mul")
+    return {
+        unmoved(weight, "Cast")
+        for node in products
+        for weight, other in permutations(node.operands, 2)
+        if (scores := unmoved(other, "Cast").producer) and scores.operator in ("Exp", "LogSoftmax")
+    }
+
+
 def _is_by_hand(site: Site, model: Model, source: Contract) -> bool:
     """Whether the file shows that the source used this very operator."""
     rules = source.operators.get(site.pattern)
@@ -74,7 +86,9 @@ def _is_by_hand(site: Site, model: Model, source: Contract) -> bool:
     return bool(names and (model.format == "tflite" or names.search(site.node.name)))
 
 
-def _others(site: Site, model: Model, source: Contract) -> dict[str, OperatorRules]:
+def _others(
+    site: Site, model: Model, source: Contract, may_be_loss: bool
+) -> dict[str, OperatorRules]:
     """The candidates besides the first, unless the file shows that it is a one-hot."""
     node, loss, pattern = site.node, source.cross_entropy, site.pattern
     if loss and loss.node_names and loss.node_names.search(node.name):
@@ -86,6 +100,6 @@ def _others(site: Site, model: Model, source: Contract) -> dict[str, OperatorRul
     is_first = pattern in source.operators and not rules.node_names
     if not (is_first or pattern in ("OneHot", "OneHotEncoder")):
         others["a comparison" if pattern == "Equal" else "indexing"] = rules
-    if loss and model.opset and model.opset <= loss.exported_as.get(pattern, 0):
+    if loss and may_be_loss and model.opset and model.opset <= loss.exported_as.get(pattern, 0):
         others["a cross-entropy"] = loss
     return others

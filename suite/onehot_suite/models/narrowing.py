@@ -1,4 +1,4 @@
-"""Some runtimes keep only the low 32 bits of an int64, which can change an index that is in range."""
+"""Some runtimes keep only the low 32 bits of an int64, which can change an index in range."""
 
 import tempfile
 from collections.abc import Mapping

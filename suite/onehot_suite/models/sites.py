@@ -185,11 +185,16 @@ def _scatter(node: Node, facts: TensorFacts) -> Site | None:
     return Site(node, "ScatterND", indices, coordinates[axis], facts.size(data, axis), axis, rank)
 
 
-def _fill(tensor: Tensor, facts: TensorFacts) -> float | None:
+def _fill(tensor: Tensor, facts: TensorFacts, reach: int = _REACH) -> float | None:
     """The one value that it holds, if only by default."""
     if tensor.overridable and tensor.read:
         return Ranges.of_array(tensor.read()).single
-    return facts(tensor).ranges.single
+    value, node = facts(tensor).ranges.single, tensor.producer
+    if value is None and reach and node and node.operator in ("Concat", "Slice"):
+        parts = node.operands if node.operator == "Concat" else node.operands[:1]
+        fills = {_fill(part, facts, reach // 2) for part in parts}
+        return fills.pop() if len(fills) == 1 else None
+    return value
 
 
 def _are_counts(updates: Tensor) -> bool:

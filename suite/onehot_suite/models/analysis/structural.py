@@ -79,6 +79,8 @@ def _learn_shape(
         size = sizes[axis] if len(sizes) == tensor.rank else Fact(ANY_SIZE)
         if zero_copies and size.ranges.low == 0:
             size = Fact(ANY_SIZE, equals=size.equals if size.ranges == ANY_SIZE else None)
+        if tensor.producer and tensor.producer.operator == "ConstantOfShape":
+            size = replace(size, ranges=size.ranges & ANY_SIZE)  # Any other size is an error.
         facts.learn_size(tensor, axis, size)
 
 

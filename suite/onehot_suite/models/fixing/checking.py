@@ -80,7 +80,10 @@ def check_on(
             f"what such an index gives, with --instead-of-error off, wrap or clamp{fewer}."
         )
     untried = [quoted(finding.record.node) for finding in meanings if not finding.cases]
-    return [*seen.values(), *(Seen(f"Site {n} could not be run by itself.", False) for n in untried)]
+    return [
+        *seen.values(),
+        *(Seen(f"Site {n} could not be run by itself.", False) for n in untried),
+    ]
 
 
 def _check(

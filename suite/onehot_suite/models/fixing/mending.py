@@ -60,7 +60,9 @@ def _match_fed_classes(
     assert site.indices.dtype
     wide = np.float64 if is_float(site.indices.dtype) else np.int64
     difference = build("Sub", build.cast(indices, wide), build.cast(classes, wide))
-    _refuse_unmatched(site, meaning, build, build.site("Equal", difference, build.constant(0, wide)))
+    _refuse_unmatched(
+        site, meaning, build, build.site("Equal", difference, build.constant(0, wide))
+    )
 
 
 def _refuse_unmatched(site: Site, meaning: Meaning, build: Builder, hot: str) -> str:
