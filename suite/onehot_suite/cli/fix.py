@@ -30,7 +30,7 @@ def main(arguments: Namespace) -> Status:
     with showing_progress() as progress:
         runtimes = Runtimes(targets, arguments.timeout, progress)
         fix = fix_onnx(model, output, source, assumed, runtimes, arguments.instead_of_error)
-    summary.say_target_faults(fix)
+    summary.say_target_faults(fix.targets)
     if fix.failure:
         say(one_line(f"Nothing was written, as a check failed: {fix.failure}"), "bold red")
     if fix.written:

@@ -34,7 +34,7 @@ def main(arguments: Namespace) -> Status:
     with showing_progress() as progress:
         results = run(corpus, cases, targets, options, progress)
 
-    summary.say_target_faults(results)
+    summary.say_target_faults(results.targets)
     if status(results) in (Status.INTERRUPTED, Status.COULD_NOT_START):
         return status(results)
     summary.say_no_memory(results)

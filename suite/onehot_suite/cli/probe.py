@@ -40,7 +40,7 @@ def main(arguments: Namespace) -> Status:
         say(
             f"not asked, as {reason}: {', '.join(r.target for r in not_made if r.detail == reason)}"
         )
-    summary.say_target_faults(results)
+    summary.say_target_faults(results.targets)
     summary.say_no_memory(results)
     summary.say_why_it_fails(results)
     if not arguments.target:

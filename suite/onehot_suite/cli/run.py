@@ -43,7 +43,7 @@ def main(arguments: Namespace) -> Status:
     summary.say_own_cases(results)
     summary.say_stale(results)
     summary.say_release_differences(results, targets)
-    summary.say_target_faults(results)
+    summary.say_target_faults(results.targets)
     summary.say_tally(results)
     if not arguments.k and (huge := len(corpus.cases) - len(cases)):
         terminal.say(f"Not run: {counted(huge, 'case')} of several GiB. Add -k {HUGE} to run them.")

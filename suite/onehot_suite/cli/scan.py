@@ -40,7 +40,7 @@ def main(arguments: Namespace) -> Status:
         page = write_scan(scan, folder)
 
     say_scan(scan)
-    summary.say_target_faults(scan)
+    summary.say_target_faults(scan.targets)
     if scan.sites and not targets:
         terminal.say_not_installed(install_readers(model.format))
     say(f"\nReport: {page}")

@@ -1,8 +1,8 @@
 """What a run prints when it ends."""
 
 import itertools
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from onehot_suite.cli.terminal import indented, say, say_not_installed, table
@@ -12,7 +12,7 @@ from onehot_suite.report.gaps import unused_expects
 from onehot_suite.report.timeline import Group
 from onehot_suite.runner.targets import ChosenTarget
 from onehot_suite.stored.problems import headline, problems
-from onehot_suite.stored.results import Result, Results
+from onehot_suite.stored.results import Result, Results, TargetRecord, defaultdict
 from onehot_suite.stored.timings import Timings
 from onehot_suite.text import counted, first_and_more
 
@@ -104,8 +104,8 @@ def say_release_differences(results: Results, targets: Sequence[ChosenTarget]) -
         say(indented("\n".join(lines)) + "\n" * bool(lines))
 
 
-def say_target_faults(results: Results | Timings) -> None:
-    for name, target in results.targets.items():
+def say_target_faults(targets: Mapping[str, TargetRecord]) -> None:
+    for name, target in targets.items():
         if target.start_error:
             say(f"ERROR  {name} could not start", "bold red", stderr=True)
             say(indented(target.start_error) + "\n", stderr=True)
