@@ -1,7 +1,7 @@
 """What a run prints when it ends."""
 
 import itertools
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from onehot_suite.report.gaps import unused_expects
 from onehot_suite.report.timeline import Group
 from onehot_suite.runner.targets import ChosenTarget
 from onehot_suite.stored.problems import headline, problems
-from onehot_suite.stored.results import Result, Results, TargetRecord, defaultdict
+from onehot_suite.stored.results import Result, Results, TargetRecord
 from onehot_suite.stored.timings import Timings
 from onehot_suite.text import counted, first_and_more
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import onnx
@@ -48,7 +48,7 @@ class SiteCheck:
         """The indices whose rows are not as they should be."""
         wanted = oracle.Expectation("value", "", self.call, self.classes).output()
         [output] = runner.run(self.path, self.call.inputs, wanted.nbytes)
-        right = np.zeros(self.classes.shape, bool)
+        right: Any = np.zeros(self.classes.shape, bool)
         if (output.shape, output.dtype) == (wanted.shape, wanted.dtype):
             right = identical(output, wanted).all(self.call.position)
         return list(map(int, self.call.indices[~right]))

@@ -243,6 +243,12 @@ class _Reader:
                 graph.initializer.append(numpy_helper.from_array(tensor.read(), name))
             else:
                 graph.input.append(helper.make_tensor_value_info(name, element_type, tensor.shape))
+        # In a branch or a loop, inference reads only the constants of that body itself.
+        small = {each.name: each for each in graph.initializer}
+        for node in list(onnx_file.all_nodes(graph.node)):
+            for _, body in onnx_file.subgraphs(node):
+                used = dict.fromkeys(name for inner in body.node for name in inner.input)
+                body.initializer.extend(small[name] for name in used if name in small)
 
     def _declare(
         self, infos: Any, tensor: Tensor, declared: onnx.TypeProto, *, keep_shape: bool
