@@ -46,7 +46,7 @@ def main(arguments: Namespace) -> Status:
             page = write_report(Runs.of([timings]), folder)
 
     _say_timings(timings)
-    summary.say_target_faults(timings)
+    summary.say_target_faults(timings.targets)
     for each in (untimed for untimed in timings.untimed if untimed.wrong or untimed.unjudged):
         heading = "FAIL" if each.wrong else "SUITE FAULT"
         terminal.say(f"{heading}  {each.target}  {each.workload}: {each.reason}", "bold red")

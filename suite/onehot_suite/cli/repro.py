@@ -27,7 +27,7 @@ def main(arguments: Namespace) -> Status:
     run = TargetRun(target, [case], options)
     run.execute()
     results = gather(corpus, [case], [run], options)
-    summary.say_target_faults(results)
+    summary.say_target_faults(results.targets)
     if status(results) in (Status.COULD_NOT_START, Status.SUITE_FAULT):
         for unjudged in run.results:
             say(unjudged.detail, stderr=True)

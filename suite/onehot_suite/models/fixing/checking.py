@@ -79,6 +79,8 @@ def check_on(
             f"{', '.join(lenient)} cannot be made to refuse an index that is out of range. Choose "
             f"what such an index gives, with --instead-of-error off, wrap or clamp{fewer}."
         )
+    if any(each.is_whole for each in seen.values()):  # Of all that are installed, one will do.
+        seen |= {t.name: Seen(seen[t.name].line) for t in runtimes.targets if not t.named}
     untried = [quoted(finding.record.node) for finding in meanings if not finding.cases]
     return [
         *seen.values(),

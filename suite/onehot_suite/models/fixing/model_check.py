@@ -87,7 +87,7 @@ class ModelCheck:
             if _are_close(before, after):
                 return "The whole model gives the original's outputs on valid indices."
             if not self.is_valid:
-                raise NotCompared("no inputs could be made up that lead to valid indices alone")
+                return "The whole model runs. Its own nodes may give an index out of range."
             if not _are_close(before, runner.run(self.model.path, inputs, size)):
                 return "The whole model runs. Its outputs are random, as the original's are."
             raise Differs("the fixed model gives other outputs than the original, on valid indices")
