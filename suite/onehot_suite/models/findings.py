@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from onehot_suite.models.analysis.ranges import of_type
 from onehot_suite.models.analysis.tensor_facts import TensorFacts
-from onehot_suite.models.candidates import AN_ERROR, NO_PROMISE, Candidates, loss_weights
+from onehot_suite.models.candidates import AN_ERROR, NO_PROMISE, Candidates, Uses
 from onehot_suite.models.graph import Model, Tensor
 from onehot_suite.models.site_cases import CannotTry, Trial, trials_of
 from onehot_suite.models.sites import Site, find_sites
@@ -92,9 +92,9 @@ class Finding:
 def findings_of(model: Model, facts: TensorFacts, source: Contract) -> list[Finding]:
     findings, shared = [], dict[Trial, list[Case]]()
     inputs = {tensor for tensors in model.inputs.values() for tensor in tensors}
-    weights = loss_weights(model)
+    uses = Uses(model)
     for number, site in enumerate(find_sites(model, facts), 1):
-        candidates = Candidates.of(site, model, source, may_be_loss=site.node.outputs[0] in weights)
+        candidates = Candidates.of(site, model, source, uses)
         finding = Finding(site, candidates, _record(site, inputs))
         findings.append(finding)
         try:
