@@ -32,6 +32,8 @@ class SiteCheck:
 
     @classmethod
     def write(cls, trial: Trial, meaning: Meaning, path: Path) -> Self:
+        if trial.depth == 1:  # A constant of one element does not read as a range or an identity.
+            trial = replace(trial, depth=2, outside=(*trial.outside, 2))
         outside = (index for index in trial.outside if isinstance(index, int))
         fates = {i: meaning.hot_class(i, trial.depth) for i in (0, trial.last_class, *outside)}
         kept = {index: hot for index, hot in fates.items() if hot != oracle.REFUSED}
