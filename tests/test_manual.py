@@ -7,7 +7,6 @@ import re
 import shlex
 import subprocess
 import sys
-from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -111,26 +110,15 @@ def test_the_readmes_table_is_that_of_the_published_report():
     assert {(answer, name) for answer, names in rows for name in names.split(", ")} == published
 
 
-def test_the_readmes_counts_are_those_of_the_published_run():
-    """The run says which deviations showed, and the shipped files say how their causes sort."""
-    with (ROOT / "reports/faults.csv").open() as file:
-        met = {row["deviation"] for row in csv.DictReader(file)}
-    corpus = load_cases([])
-    deviations = [deviation for deviation in corpus.deviations if deviation.id in met]
-    assert len(deviations) == len(met)
-    kinds = {c.id: c.kind for c in corpus.causes if c.id in {d.cause for d in deviations}}
-    silent = {
-        d.cause for d in deviations if (kinds[d.cause], d.effect) == ("bug", "silent wrong answer")
-    }
-    count = Counter(kinds.values())
-    size = re.search(
-        r"over (\d+ cases) and (\d+ targets)", (ROOT / "reports/report.md").read_text()
-    )
-    figures = [
-        *(f"**{figure}**" for figure in size.groups()),
-        f"**{count['bug']} distinct bugs ({len(silent)} silent)**",
-        f" {count['documented']} documented limits",
-        f" {count['disputed']} disputed readings",
-        "A language model sorted them",
-    ]
-    assert [figure for figure in figures if figure not in PAGES[0].read_text()] == []
+def test_the_readmes_counts_are_those_of_the_published_report():
+    report = (ROOT / "reports/report.md").read_text()
+    counts = re.findall(r"\d+ [a-z]+", report.partition("verdicts**")[2].partition("\n")[0])
+    assert len(counts) == 6
+    readme = PAGES[0].read_text()
+    assert [count for count in counts if not re.search(rf"\b{count}", readme)] == []
+    assert "A language model sorted them" in readme
+
+    # Sorting a cause anew outdates the report, and so the README.
+    with (ROOT / "reports/causes.csv").open() as file:
+        published = {(row["cause"], row["kind"]) for row in csv.DictReader(file)}
+    assert published - {(cause.id, cause.kind) for cause in load_cases([]).causes} == set()
