@@ -78,6 +78,30 @@ def test_a_site_that_does_not_load_as_it_is_is_not_safe(scan, model, runtime, no
     assert (ran.status, ran.sites[0][2]) == (1, status)
 
 
+@pytest.mark.parametrize(
+    ("index_type", "nodes", "status"),
+    [
+        ("int64", "t = Slice(eye, zeros, twos) y = Gather(t, x)", "differs"),
+        ("int64", "t = Mul(w, nought) y = ScatterElements<axis = 1>(t, x, on)", "differs"),
+        ("int64", "i = Expand(x, row) y = GatherElements(eye, i)", "differs"),
+        (
+            "uint8",  # Classes 1 and 257 are then the same.
+            "r = Range(zero, many, one) k = Cast<to = 2>(r) c = Cast<to = 6>(k) "
+            "i = Cast<to = 6>(x) e = Equal(i, c) y = Cast<to = 1>(e)",
+            "unknown",
+        ),
+    ],
+)
+def test_a_one_hot_in_a_less_usual_form_is_not_passed_over(scan, model, index_type, nodes, status):
+    path = model(f"""g ({index_type}[1, 1] x, float[1, 3] w) => (float[] y)
+        <float[3, 3] eye = {{1, 0, 0, 0, 1, 0, 0, 0, 1}}, int64[2] zeros = {{0, 0}},
+        int64[2] twos = {{2, 2}}, int64[2] row = {{1, 3}}, float nought = {{0}},
+        float[1, 1] on = {{1}}, int64 zero = {{0}}, int64 one = {{1}}, int64 many = {{300}}>
+        {{ {nodes} }}""")
+    ran = scan(path, "--from=tensorflow" if "Gather" in nodes else "--from=torch")
+    assert (ran.status, [each for *_, each in ran.sites]) == (1, [status])
+
+
 HASHED = """g (int64[3] ids) => (float[3, 7] y)
     <int64 seven = {7}, int64 prime = {1000003}, float[2] values = {0, 1}> {
     i = Mod(ids, seven) y = OneHot(i, seven, values) }"""

@@ -143,3 +143,8 @@ def test_the_result_of_an_earlier_case_is_watched(cli, write, unreliable):
     ran = cli("run", cases, "--target", unreliable("wipes_the_last_output_of_another_shape"))
     assert ran.result("other")["symptom"] == "overwritten-result"
     assert "It passes alone" in ran.out
+
+
+def test_a_probe_that_the_runtime_never_loaded_is_not_green(cli):
+    ran = cli("probe", "--indices=[.nan]", "--depth=3", "--target=onnxruntime")
+    assert (ran.status, "not tried" in ran.out) == (1, True)

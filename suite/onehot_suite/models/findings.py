@@ -97,6 +97,10 @@ def findings_of(model: Model, facts: TensorFacts, source: Contract) -> list[Find
         candidates = Candidates.of(site, model, source, uses)
         finding = Finding(site, candidates, _record(site, inputs))
         findings.append(finding)
+        if site.overflows:
+            finding.doubt("Its classes are counted in a type that may not hold them all.")
+        if site.node.operator == "GatherElements" and not site.is_in_range:
+            finding.doubt("It is a GatherElements, and was tried only as a Gather.")
         try:
             trials = trials_of(site, finding.candidates.form)
             for trial in trials:

@@ -31,6 +31,8 @@ class Site:
     """Those of a OneHotEncoder, which stand in place of 0 to depth - 1."""
     can_be_fed: bool = False
     """The classes that it compares with are only a default, so a caller may give any others."""
+    overflows: bool = False
+    """The classes that it compares with are counted in a type that may not hold them."""
     is_range_check: bool = False
     """It changes nothing, and is there to refuse an index. `fix` writes these."""
 
@@ -129,7 +131,7 @@ def _equal(node: Node, facts: TensorFacts) -> Site | None:
         if count and not _runs_along(indices, count.axis, count.length, facts):
             place = count.axis, node.outputs[0].rank
             site = Site(node, "Equal", indices, facts(indices), count.length, *place)
-            return replace(site, can_be_fed=count.is_default)
+            return replace(site, can_be_fed=count.is_default, overflows=count.overflows)
     return None
 
 
@@ -194,6 +196,9 @@ def _fill(tensor: Tensor, facts: TensorFacts, reach: int = _REACH) -> float | No
         parts = node.operands if node.operator == "Concat" else node.operands[:1]
         fills = {_fill(part, facts, reach // 2) for part in parts}
         return fills.pop() if len(fills) == 1 else None
+    is_product = value is None and node and node.operator == "Mul"
+    if is_product and node and any(facts(each).ranges.single == 0 for each in node.operands):
+        return 0
     return value
 
 
@@ -223,7 +228,7 @@ def _encoder(node: Node, facts: TensorFacts) -> Site:
 _FINDERS: dict[str, Callable[[Node, TensorFacts], Site | None]] = {
     "OneHot": _one_hot,
     "Equal": _equal,
-    **dict.fromkeys(("Gather", "GatherND"), _gather),
+    **dict.fromkeys(("Gather", "GatherElements", "GatherND"), _gather),
     **dict.fromkeys(("Scatter", "ScatterElements", "ScatterND"), _scatter),
     "ai.onnx.ml.OneHotEncoder": _encoder,
 }

@@ -106,7 +106,8 @@ def _is_like_its_cases(finding: Finding) -> bool:
     others = [tensor for tensor in site.node.operands if tensor is not site.indices]
     if site.pattern == "OneHot" and not others[0].producer:
         del others[0]
-    return bool(finding.cases) and all(tensor.read for tensor in others)
+    is_same_operator = site.node.operator != "GatherElements"
+    return bool(finding.cases) and is_same_operator and all(tensor.read for tensor in others)
 
 
 def _note_narrowing(finding: Finding, runtime: str, tensors: Sequence[Tensor]) -> None:

@@ -88,6 +88,9 @@ def _of_result(result: Result, *, strict: bool) -> Iterator[Problem]:
 def _why_not_tried(result: Result) -> str:
     if result.verdict == "unsupported":
         return result.detail or "it is not supported"
+    is_about_an_index = result.verdict == "undefined" and result.expected and result.expected.rows
+    if is_about_an_index and result.outcome and result.outcome.stage == "load":
+        return "its model did not load, so no index reached it"
     if result.cut_short:
         return "its first call was refused, so those under then were not made. Put that call last."
     return ""

@@ -38,9 +38,10 @@ def cast(fact: Fact, source: DType, target: DType) -> Fact:
     items = fact.items and tuple(cast(item, source, target) for item in fact.items)
     if is_lossless(fact, source, target):
         return replace(fact, items=items)
-    # A dynamic range may be too long for the type. It is still how a site is written.
     count = fact.count
-    count = count if count and (count.is_default or count.length.ranges.single is None) else None
+    # No dimension is long enough to trouble a type of 32 bits.
+    if count and not count.is_default and (target.itemsize < 4 or count.length.ranges.single):
+        count = replace(count, overflows=True)
     return Fact(ranges, fact.origins, items=items, count=count, is_identity=fact.is_identity)
 
 

@@ -34,6 +34,8 @@ class Count:
     length: "Fact"
     is_default: bool = False
     """It is so unless a caller feeds other values."""
+    overflows: bool = False
+    """It may be too long for a type that it was cast to, so that two classes become one."""
 
 
 @dataclass(frozen=True, slots=True)

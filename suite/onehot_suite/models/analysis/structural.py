@@ -156,7 +156,11 @@ def _slice(node: Node, facts: TensorFacts) -> list[Fact]:
     is_plain = not node.input(4) or facts.integers(node, 4) == [1]
     if (items := facts.items(data)) and starts and ends and is_plain:
         return [Fact.vector(items[starts[0] : ends[0]])]
-    return [facts(data).values()]
+    bounds = (facts.items(node.input(at)) or () for at in (1, 2))
+    is_square = all(len(pair) == 2 and pair[0].is_same_number(pair[1]) for pair in bounds)
+    is_unstepped = not node.input(4) or facts.integers(node, 4) == [1, 1]
+    is_identity = facts(data).is_identity and is_square and is_unstepped
+    return [replace(facts(data).values(), is_identity=is_identity)]
 
 
 def _concat(node: Node, facts: TensorFacts) -> list[Fact]:

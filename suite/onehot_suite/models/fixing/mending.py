@@ -119,11 +119,11 @@ def _guard_gather(site: Site, meaning: Meaning, build: Builder, table: str, indi
     known, attributes = site.depth.ranges.integer, site.node.attributes
     depth = build.constant(known) if known else build.size(table, attributes.get("axis", 0))
     guard = Guard.of(site, meaning, build, indices, depth)
-    rows = build.site(site.pattern, table, guard.inside(build), **attributes)
+    rows = build.site(site.node.operator, table, guard.inside(build), **attributes)
     if "off" not in (meaning.below, meaning.beyond):
         return
     valid = guard.valid
-    if site.pattern == "Gather":
+    if site.node.operator == "Gather":
         valid = build.along("Unsqueeze", valid, _position(site))
     off, dtype = _off_diagonal(site, build, table), site.node.outputs[0].dtype
     assert dtype

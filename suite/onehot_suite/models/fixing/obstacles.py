@@ -9,6 +9,8 @@ _WHERE, _NEGATIVE_AXES = 9, 11
 def why_not(site: Site, opset: int | None) -> str | None:
     if site.is_range_check:
         return "it is the range check of an earlier fix. Fix the original model"
+    if site.overflows:
+        return "its classes are counted in too narrow a type. Widen the labels in the source"
     if site.has_text_categories:
         return "its categories are text, which few runtimes can compare"
     if not (site.indices.dtype and site.node.outputs[0].dtype):
