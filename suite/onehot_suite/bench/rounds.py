@@ -31,11 +31,11 @@ from onehot_targets.call import Call
 from onehot_targets.cores import usable_cores
 
 _TIMEOUT = 600
-_CEILING = Entry(
-    CEILING,
+_CEILING = Entry.of(
     "in-house",
-    "onehot_targets.frameworks.onehot_kernels.ceiling:Ceiling",
-    "onehot",
+    name=CEILING,
+    adapter="onehot_targets.frameworks.onehot_kernels.ceiling:Ceiling",
+    contract="onehot",
     timed=True,
 )
 
@@ -156,7 +156,7 @@ class Benchmark:
         """By a deviation, or as a refusal of a call that the target need not take."""
         adapted = adapt(self._calls[workload], target.contract.signature, native=True)
         case = PreparedCase(workload, adapted, target.contract, NO_CHECKS, own=self._own[workload])
-        if failure.symptom == "declined" and target.entry.kind != "user":
+        if failure.symptom == "declined" and not target.entry.unadapted:
             return True  # That is our adapter's word, and not the framework's.
         is_refusal = failure.symptom in ("declined", "error")
         if is_refusal and (adapted.outside or case.expectation.kind != "value"):

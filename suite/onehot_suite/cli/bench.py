@@ -31,7 +31,7 @@ def main(arguments: Namespace) -> Status:
         raise InputError(f"--threads {threads}: this process may use only {cores} cores")
     targets = chosen_targets(arguments, for_timing=True)
     left_out = [
-        t.name for t in targets if not (arguments.target or t.entry.timed or t.entry.kind == "user")
+        t.name for t in targets if not (arguments.target or t.entry.timed or t.entry.offered_by)
     ]
     targets = [target for target in targets if target.name not in left_out]
 

@@ -13,10 +13,10 @@ _MAX_GROUPS = 6
 def try_alone(
     results: Results, cases: Sequence[AnyCase], targets: Sequence[ChosenTarget], options: Options
 ) -> None:
-    """Only for users' kernels, as a framework takes seconds to start."""
+    """Only for kernels, as a framework takes seconds to start."""
     by_id = {case.id: case for case in cases}
     cells = {(result.target, result.case): result for result in results.results}
-    for target in (target for target in targets if target.entry.kind == "user"):
+    for target in (target for target in targets if target.entry.light):
         for group in [group for group in results.groups if group.target == target.name][
             :_MAX_GROUPS
         ]:

@@ -62,7 +62,7 @@ def script(
             prepared = _sending(prepared, extra.call)
         template, facts = "call", _call(prepared, target, None if is_control else extra)
     steps = [*(step for each in earlier for step in _steps(each, target)), facts]
-    if target.entry.kind == "user" and not is_library(target.entry.adapter):
+    if target.entry.unadapted and not is_library(target.entry.adapter):
         for step in steps[1:]:  # To load the kernel's file again would reset its state.
             step["framework_lines"] = ""
     render = _templates().get_template(f"{template}.py.jinja").render
@@ -131,7 +131,7 @@ def _steps(prepared: PreparedCase, target: ChosenTarget) -> Iterator[dict[str, A
 def _call(prepared: PreparedCase, target: ChosenTarget, extra: ExtraCall | None) -> dict[str, Any]:
     call, expected = prepared.adapted.sent, prepared.expectation
     placement = extra.purpose if extra and extra.purpose in get_args(Placement) else None
-    is_users = target.entry.kind == "user"
+    is_users = target.entry.unadapted
     refilled = extra and extra.purpose not in ("later", "announced")
     repeat = expected.kind == "value" and (is_users or refilled)
     refilled_invalid = expected.kind == "error" and refilled
@@ -169,7 +169,7 @@ def _pipeline(prepared: PreparedPipeline, target: ChosenTarget) -> dict[str, Any
         "outside": prepared.adapted.outside,
         "expected": expected,
         "accidents": ACCIDENTS,
-        "is_users": target.entry.kind == "user",
+        "is_users": target.entry.unadapted,
         "is_packed": any(each.size > _MAX_LISTED for each in (pipeline.labels, *(elements or ()))),
         "elements": elements,
     }
@@ -185,7 +185,7 @@ def _lines(target: ChosenTarget, context: dict[str, Any], other_macro: str = "")
             raise InputError(f"{target.name} has no macro '{name}' for a standalone script")
         return str(getattr(module, name)()).strip()
 
-    if entry.kind == "user":
+    if entry.unadapted:
         place, _, symbol = entry.adapter.rpartition(":")
         kind = "library" if is_library(entry.adapter) else "function"
         if kind == "library" or place.endswith(".py"):

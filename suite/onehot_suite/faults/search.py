@@ -167,7 +167,7 @@ class Search:
         if not found or _did_damage(smallest):
             found = found or self._replay(smallest.calls) or self._replay(first.calls)
             found = found and self._shrink_afresh(found)
-        is_slow = self._target.entry.kind != "user" or first.result.verdict == "timeout"
+        is_slow = not self._target.entry.light or first.result.verdict == "timeout"
         if found and all(self._replay(found.calls) for _ in range(1 if is_slow else _REPEATS)):
             return found
         return replace(first, confirmed=False)

@@ -28,7 +28,7 @@ class TargetDeviations:
         if entry.runtime and entry.parts:  # A composed route has the faults of both its parts.
             versions |= zip(entry.parts, (version, target.version_of(entry.runtime)), strict=True)
         # A framework's deviation was never claimed to show under another's contract.
-        claiming = {target.name, held, *([entry.name] if entry.kind == "user" else [])}
+        claiming = {target.name, held, *([entry.name] if entry.unadapted else [])}
 
         def holding(names: Iterable[str]) -> list[Deviation]:
             normal = {_normal(name): versions[name] for name in names}

@@ -2,50 +2,53 @@
 
 import importlib.metadata
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import get_args
+from typing import Any, get_args
 
 from onehot_suite.environments.interpreter import OWN, Environment
 from onehot_suite.errors import InputError
 from onehot_suite.loading.manifests import distributions_of, manifests
-from onehot_suite.schema.manifest import Feature, Kind, Manifest, ManifestTarget, OwnEnvironment
+from onehot_suite.schema.contract import Argument
+from onehot_suite.schema.manifest import Feature, Kind, Manifest, ManifestTarget, TargetFacts
+from onehot_targets.loader import is_library
 
 ENTRY_POINTS = "onehot_suite.targets"
 
+_KERNEL = {"has_releases": False, "has_signature": False, "maps_pipelines": True, "light": True}
+_TRAITS: dict[Kind, dict[str, Any]] = {
+    "in-house": _KERNEL,
+    "user": _KERNEL | {"eager": True, "unadapted": True, "lacks": ("output_shape",)},
+}
+"""How a kernel differs from a framework, whose traits are the defaults of `Entry`."""
 
-@dataclass(frozen=True, eq=False)
-class Entry:
-    """What is known of a target before it runs. `ManifestTarget` describes most of the fields."""
+
+class Entry(TargetFacts):
+    """A target that can be loaded. Its `adapter` is a whole `module:name` or `path:name`."""
 
     name: str
-    kind: Kind
-    adapter: str
-    """`module:name` or `path:name` of a `Target` class, a function or a C symbol."""
-    contract: str
-    needs: tuple[str, ...] = ()
-    about: str = ""
     folder: str = ""
     """Its framework's."""
-    script: str = ""
-    extra: str = ""
-    plain: str | None = None
-    reads: str | None = None
-    exports: str | None = None
     runtime: "Entry | None" = None
-    slow: bool = False
-    eager: bool = False
-    takes: frozenset[Feature] = frozenset()
-    announces: bool = False
-    own_environment: OwnEnvironment | None = None
-    chosen: Mapping[str, str] = field(default_factory=dict)
-    timed: bool = False
-    forms_mask_labels: bool = False
-    variables: Mapping[str, str] = field(default_factory=dict)
-    """For its worker's environment."""
-    offered_by: Mapping[str, str] = field(default_factory=dict)
+    offered_by: dict[str, str] = {}
     """The package that has its entry point, and that package's version."""
+    pickled: bytes = b""
+    """A caller's own function, which has no location."""
+    has_releases: bool = True
+    """It is installed from an index, in any release. The others come with their source."""
+    has_signature: bool = True
+    """It takes what its own contract says, whoever's rules it is held to."""
+    lacks: tuple[Argument, ...] = ()
+    """Forms of the call that its interface has no place for."""
+    maps_pipelines: bool = False
+    """It has no dataset engine, so the suite calls it on each element of a pipeline."""
+    light: bool = False
+    """Its worker starts quickly."""
+    unadapted: bool = False
+    """No adapter of ours speaks for it, so what it declines or is never sent is news."""
+
+    @classmethod
+    def of(cls, kind: Kind, **fields: Any) -> "Entry":
+        return cls(kind=kind, **(_TRAITS.get(kind, {}) | fields))
 
     @property
     def modules(self) -> tuple[str, ...]:
@@ -54,7 +57,7 @@ class Entry:
 
     @property
     def features(self) -> frozenset[Feature]:
-        if self.eager or self.kind == "user":
+        if self.eager:
             return frozenset(get_args(Feature))
         return self.takes & self.runtime.takes if self.runtime else self.takes
 
@@ -74,7 +77,9 @@ def known_entries() -> dict[str, Entry]:
     for manifest in manifests().values():
         for name, target in manifest.targets.items():
             if target.runtime:
-                entries[name] = replace(entries[name], runtime=entries[target.runtime])
+                entries[name] = entries[name].model_copy(
+                    update={"runtime": entries[target.runtime]}
+                )
     return entries | {e.name: e for e in _entry_points() if e.name not in entries}
 
 
@@ -92,9 +97,14 @@ def compose(exporter: Entry, runtime: Entry) -> Entry:
     extra = f"{exporter.extra},{runtime.extra}" if exporter.extra and runtime.extra else ""
     name, slow = f"{exporter.name}+{runtime.name}", exporter.slow or runtime.slow
     variables = {**exporter.variables, **runtime.variables}
-    return replace(
-        exporter, name=name, runtime=runtime, extra=extra, slow=slow, variables=variables
-    )
+    route = {"name": name, "runtime": runtime, "extra": extra, "slow": slow, "variables": variables}
+    return exporter.model_copy(update=route)
+
+
+def user_entry(name: str, location: str, contract: str = "onehot", **fields: Any) -> Entry:
+    if is_library(location):  # The caller must size the buffer.
+        fields["lacks"] = ("output_shape", "inferred_depth")
+    return Entry.of("user", name=name, adapter=location, contract=contract, **fields)
 
 
 def missing_modules(entry: Entry, environment: Environment) -> list[str]:
@@ -109,7 +119,7 @@ def install_command(entry: Entry, environment: Environment) -> str:
         return f"onehot-suite run --target {entry.name}"
     if environment.origin == "own" and entry.extra:
         return f'pip install ".[{entry.extra}]"'
-    if entry.kind == "in-house":
+    if not entry.has_releases:
         return f'pip install ".[{entry.extra}]"' if entry.extra else "pip install ."
     packages = (distributions_of(module)[0] for module in missing_modules(entry, environment))
     return f"pip install {' '.join(packages)}"
@@ -132,18 +142,10 @@ def _entry(name: str, target: ManifestTarget, folder: str, manifest: Manifest) -
     if backend := manifest.backend:
         chosen = target.backend or os.environ.get(backend.variable) or backend.default
         needs, variables = (*needs, chosen), {backend.variable: chosen}
-    return Entry(
-        name=name,
-        adapter=f"onehot_targets.frameworks.{folder}.{target.adapter}",
-        needs=needs,
-        folder=folder,
-        variables=variables,
-        **{
-            k: v
-            for k, v in target
-            if k not in ("adapter", "needs", "runtime", "backend", "variables")
-        },
-    )
+    adapter = f"onehot_targets.frameworks.{folder}.{target.adapter}"
+    facts = {key: getattr(target, key) for key in TargetFacts.model_fields}
+    facts |= {"adapter": adapter, "needs": needs, "variables": variables}
+    return Entry.of(name=name, folder=folder, **facts)
 
 
 @cache
@@ -154,5 +156,5 @@ def _entry_points() -> list[Entry]:
         name, _, contract = point.name.partition("@")
         package = {point.dist.name: point.dist.version} if point.dist else {}
         location = f"{point.module}:{point.attr}"
-        entries.append(Entry(name, "user", location, contract or "onehot", offered_by=package))
+        entries.append(user_entry(name, location, contract or "onehot", offered_by=package))
     return entries

@@ -24,6 +24,7 @@ from onehot_suite.runner.registry import (
     install_command,
     known_entries,
     missing_modules,
+    user_entry,
 )
 from onehot_suite.runner.targets import ChosenTarget, Device
 from onehot_suite.schema.contract import Contract
@@ -82,7 +83,7 @@ def parse_target(name: str, device: Device = "cpu") -> tuple[ChosenTarget, Pins]
         rules, _, version = contract_name.partition("==")
         raise InputError(f'target "{name}": put the version first, as in {base}=={version}@{rules}')
     entry, pins = (_user_entry(base), {}) if ":" in base else _named_entry(base)
-    contract = _contract_for(entry, contract_name)
+    contract = contract_for(entry, contract_name)
     release = pins.get(entry.needs[0], "") if pins else ""
     return ChosenTarget(name, entry, contract, device, OWN, contract_name, release), pins
 
@@ -104,7 +105,7 @@ def at_release(
 
 
 def check_has_releases(entry: Entry) -> None:
-    if entry.kind in ("in-house", "user"):
+    if not entry.has_releases:
         raise InputError(
             f"{entry.name} is not a framework, so it has no releases to install. "
             "To run it beside other packages, use --python."
@@ -172,24 +173,18 @@ def _user_entry(location: str) -> Entry:
         raise InputError(f'target "{location}": compile it first, and name the shared library')
     if (place.endswith(".py") or is_library(location)) and not Path(place).is_file():
         raise InputError(f'target "{location}": there is no file {place}')
-    entry = Entry(location, "user", location, "onehot")
+    entry = user_entry(location, location)
     if "==" in function:
         check_has_releases(entry)
     return entry
 
 
-def _contract_for(entry: Entry, named: str) -> Contract:
+def contract_for(entry: Entry, named: str) -> Contract:
     contract = find_contract(named or entry.contract)
-    if entry.kind in ("in-house", "user"):  # They take the depth as a plain number.
-        contract = contract.taking(contract.signature.model_copy(update={"depth_dtypes": ()}))
-        contract = contract.without("depth_vector").without_text()
-    if entry.kind == "user":
-        contract = contract.without("output_shape")
-        if is_library(entry.adapter):
-            contract = contract.without("inferred_depth")  # The caller must size the buffer.
-    elif entry.kind != "in-house":
-        # A framework takes what it takes, whoever's rules it is held to.
-        contract = contract.taking(find_contract(entry.contract).signature)
-    elif (contract.negative.rule, contract.out_of_range.rule) != ("off", "off"):
+    if entry.has_signature:
+        return contract.taking(find_contract(entry.contract).signature)
+    # A kernel takes the depth as a plain number.
+    contract = contract.taking(contract.signature.model_copy(update={"depth_dtypes": ()}))
+    if (contract.negative.rule, contract.out_of_range.rule) != ("off", "off"):
         contract = contract.without("output_shape")  # clDNN's form has no other range rules.
-    return contract
+    return contract.without("depth_vector", *entry.lacks).without_text()

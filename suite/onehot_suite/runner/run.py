@@ -101,4 +101,4 @@ def not_installed_beside(targets: Sequence[ChosenTarget]) -> dict[str, str]:
 def _slowest_first(each: TargetRun) -> tuple[bool, bool]:
     """So that no core is left idle at the end."""
     entry = each.target.entry
-    return not entry.slow, entry.kind == "in-house"
+    return not entry.slow, entry.light

@@ -107,7 +107,7 @@ class TargetRun:
             self._results[prepared.id] = self._known.result(prepared, judgement, printed)
 
     def _note_never_sent(self, prepared: PreparedCase) -> None:
-        if self.target.entry.kind != "user":
+        if not self.target.entry.unadapted:
             return
         written, sent = prepared.adapted.written, prepared.adapted.sent
         features = [_FEATURE_OF_STEP[s] for s in prepared.adapted.steps if s in _FEATURE_OF_STEP]

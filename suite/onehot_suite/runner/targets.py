@@ -75,14 +75,11 @@ class ChosenTarget:
         return replace(prepared, expect=case.expect)
 
     def _adapt(self, case: Case | PipelineCase) -> PreparedCase:
-        entry, is_users = self.entry, self.entry.kind == "user"
-        checks = Checks(
-            is_users, is_users or entry.eager, is_library(entry.adapter), entry.announces
-        )
+        entry = self.entry
+        checks = Checks(entry.unadapted, entry.eager, is_library(entry.adapter), entry.announces)
         contract = self.contract.of_two_arguments() if self.is_short else self.contract
         if isinstance(case, PipelineCase):
-            mapped = is_users or entry.kind == "in-house"
-            return PreparedPipeline.of_pipeline(case, contract, checks, mapped=mapped)
+            return PreparedPipeline.of_pipeline(case, contract, checks, mapped=entry.maps_pipelines)
         if case.site:  # A runtime takes the site as it is, and any other target the plain call.
             case = case.model_copy(update={"native": True} if entry.reads else {"site": None})
         prepared = PreparedCase.of(case, rules_at(case.site, contract), checks)

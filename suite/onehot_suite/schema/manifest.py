@@ -17,16 +17,18 @@ class OwnEnvironment(Record):
     release: str
 
 
-class ManifestTarget(Record):
+class TargetFacts(Record):
+    """What is known of a target before it runs."""
+
     about: str = ""
     """What it calls, for a reader who has not heard of it."""
     kind: Kind
     adapter: str
     """`module:Class`, in the framework's folder."""
-    script: str
+    script: str = ""
     """The macro of the folder's script.py.jinja that gives its lines of a standalone script."""
     contract: str
-    needs: Annotated[tuple[str, ...], Field(min_length=1)]
+    needs: tuple[str, ...] = ()
     """The modules that bear on its results. The first gives the target its version."""
     extra: str = ""
     """The extra of onehot-suite that installs them, if there is one."""
@@ -36,8 +38,6 @@ class ManifestTarget(Record):
     """The format of the models that it runs, if its adapter is a `Runtime`."""
     exports: str | None = None
     """The format of the models that it writes, if its adapter is an `Exporter`."""
-    runtime: str | None = None
-    """The target that runs an exporter's models, unless another is named."""
     slow: bool = False
     """It compiles or converts every call, so by default it takes only the cases tagged `core`."""
     eager: bool = False
@@ -46,8 +46,6 @@ class ManifestTarget(Record):
     """What its adapter can leave open when it builds a graph. An eager target takes it all."""
     announces: bool = False
     """Its adapter can say what shape and type the framework expects of a call."""
-    backend: str | None = None
-    """The one that it always runs on, whatever the variable of the manifest's `backend` says."""
     variables: dict[str, str] = {}
     """For its worker's environment."""
     own_environment: OwnEnvironment | None = None
@@ -57,6 +55,15 @@ class ManifestTarget(Record):
     """Its adapter has timed forms of its own, and it is in the benchmark by default."""
     forms_mask_labels: bool = False
     """Its timed forms give an all-off row for a label out of range, whatever its contract says."""
+
+
+class ManifestTarget(TargetFacts):
+    script: str
+    needs: Annotated[tuple[str, ...], Field(min_length=1)]
+    runtime: str | None = None
+    """The target that runs an exporter's models, unless another is named."""
+    backend: str | None = None
+    """The one that it always runs on, whatever the variable of the manifest's `backend` says."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
