@@ -14,6 +14,7 @@ from onehot_targets.call import Array, Call
 from onehot_targets.pipeline import Pipeline, PipelineOutput
 
 Stage = Literal["convert", "load", "compile", "run"]
+Arrays = Literal["numpy", "torch", "tensorflow", "jax"]
 Regime = Literal["fresh", "reused", "device"]
 MisuseSymptom = Literal[
     "overrun",
@@ -36,6 +37,8 @@ class Settings:
     negative: str = "off"
     out_of_range: str = "off"
     device: Literal["cpu", "gpu"] = "cpu"
+    arrays: Arrays = "numpy"
+    """Whose tensors a user's function gets."""
 
 
 @dataclass(frozen=True)

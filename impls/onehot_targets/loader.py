@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import importlib
 import importlib.util
+import pickle
 import re
 import sys
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from onehot_targets.call import Array
 from onehot_targets.interface import Route, Settings, Target
-from onehot_targets.user.function import UserFunction
+from onehot_targets.user.function import as_target
 from onehot_targets.user.library import UserLibrary
 
 
@@ -19,20 +21,30 @@ def is_library(location: str) -> bool:
     return re.search(r"\.(so(\.\d+)*|dylib)$", location.rpartition(":")[0]) is not None
 
 
-def load(location: str, settings: Settings, runtime: str | None = None) -> Target:
-    """`runtime` is the location of the adapter that runs an exporter's models."""
+def load(
+    location: str, settings: Settings, runtime: str | None = None, pickled: Array | None = None
+) -> Target:
+    """`runtime` is the location of the adapter that runs an exporter's models.
+
+    `pickled` has the bytes of a caller's own function, whose location is then just a name.
+    """
     if is_library(location):
         place, _, symbol = location.rpartition(":")
         return UserLibrary(settings, str(Path(place).resolve()), symbol)
     sys.path.append(str(Path.cwd()))  # Last, so that no file there shadows a framework.
-    found = _find(location)
+    found = _find(location) if pickled is None else _unpickle(pickled)
     if runtime:
         return Route(found(), _find(runtime)(settings))
     if isinstance(found, type) and issubclass(found, Target):
         return found(settings)
     if not callable(found):
         raise TypeError(f"{location} is neither a function nor a Target class")
-    return UserFunction(settings, found)
+    return as_target(found, settings)
+
+
+def _unpickle(pickled: Array) -> Any:
+    sys.path[:], function = pickle.loads(pickled.tobytes())  # It imports as its caller does.
+    return pickle.loads(function)
 
 
 def _find(location: str) -> Any:

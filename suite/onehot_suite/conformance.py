@@ -7,19 +7,18 @@ a crash may be blamed on an earlier call.
 
 import warnings
 from collections import defaultdict
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pytest
 
-from onehot_suite.errors import InputError
-from onehot_suite.loading.corpus import AnyCase, Corpus, load_cases
-from onehot_suite.loading.selection import offered, select
+from onehot_suite.api.choosing import choose_cases, choose_targets
+from onehot_suite.api.running import execute
+from onehot_suite.errors import InputError, in_flags
+from onehot_suite.loading.corpus import AnyCase, Corpus
+from onehot_suite.loading.selection import offered
 from onehot_suite.report.explaining import explain_result, how_to_accept
-from onehot_suite.runner.resolving import resolve
-from onehot_suite.runner.run import run_each
-from onehot_suite.runner.target_run import CORE, Options, TargetRun
+from onehot_suite.runner.target_run import Options
 from onehot_suite.runner.targets import ChosenTarget
 from onehot_suite.stored.problems import Problem, problems
 from onehot_suite.stored.results import Result, Results
@@ -38,30 +37,30 @@ class Finished:
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     config = metafunc.config
-    files, expression = config.getoption("onehot_cases"), config.getoption("keyword")
-    python, reporter = (
-        config.getoption("onehot_python"),
-        config.pluginmanager.get_plugin("terminalreporter"),
-    )
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
 
     def notify(line: str) -> None:
         if reporter:
             reporter.write_line(line)
 
     try:
-        paths = [Path(file) for file in files]
-        corpus = config.stash[_CORPUS] = load_cases(paths)
-        select(corpus.cases, None, corpus.files, files=paths)  # With none, pytest would skip.
-        targets = resolve(config.getoption("onehot_target"), python=python, notify=notify)
+        with in_flags("--onehot-"):
+            chosen = choose_cases(config.getoption("onehot_cases") or None, None, notify)
+            targets = choose_targets(
+                config.getoption("onehot_target") or None,
+                notify,
+                arrays=config.getoption("onehot_arrays"),
+                python=config.getoption("onehot_python"),
+            )
     except InputError as error:
         raise pytest.Collector.CollectError(str(error)) from None
-    for note in corpus.notes:
-        notify(note)
+    corpus = config.stash[_CORPUS] = chosen.corpus
+    if expression := config.getoption("keyword"):  # pytest itself then selects.
+        chosen = replace(chosen, cases=offered(corpus.cases, expression, corpus.files), named=True)
     pairs = [
         pytest.param(target, case, id=f"{target.name}-{case.id}")
         for target in targets
-        for case in offered(corpus.cases, expression, corpus.files)
-        if corpus.files or expression or not target.entry.slow or CORE in case.tags
+        for case in chosen.for_targets(target)
     ]
     metafunc.parametrize(("target", "case"), pairs)
 
@@ -79,15 +78,13 @@ def finished(request: pytest.FixtureRequest) -> Finished:
         excuse=not config.getoption("onehot_no_deviations"),
         strict=config.getoption("onehot_strict"),
     )
-    runs = {target.name: TargetRun(target, cases, options) for target, cases in selected.items()}
     every = {case.id: case for cases in selected.values() for case in cases}
-    results = run_each(corpus, list(every.values()), list(runs.values()), options)
-    if not results.complete:
-        raise KeyboardInterrupt
+    results = execute(corpus, list(every.values()), selected, options).data
 
+    taken = {target.name: [case.id for case in cases] for target, cases in selected.items()}
     by_test: dict[tuple[str, str], list[Problem]] = defaultdict(list)
     for problem in problems(results):
-        cases = [case.id for case in runs[problem.target].cases]
+        cases = taken[problem.target]
         # What belongs to no one case falls on the target's last test, or on all if none ran.
         for case in cases if problem.kind == "not started" else [problem.case or cases[-1]]:
             by_test[problem.target, case].append(problem)

@@ -1,10 +1,15 @@
 """The errors that reach the user as one message, and the exit statuses."""
 
 import difflib
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from enum import IntEnum
 
 _MAX_CHOICES = 50
+_FLAGS = {"select": "-k", "source": "--from"}
+_FLAG_PREFIX = ContextVar("flag_prefix", default="")
 
 
 class Status(IntEnum):
@@ -19,6 +24,27 @@ class Status(IntEnum):
 
 class InputError(Exception):
     """Bad usage or a bad file. The message names the place, the cause and the way out."""
+
+
+def argument(name: str, value: object = None) -> str:
+    """As the caller writes it: `on_value=3` in Python, and `--on-value 3` in a command."""
+    value = os.fspath(value) if isinstance(value, os.PathLike) else value
+    if not (prefix := _FLAG_PREFIX.get()):
+        return name if value is None else f"{name}={value!r}"
+    flag = _FLAGS.get(name, prefix + name.replace("_", "-"))
+    if value is None:
+        return flag
+    return f'{flag} "{value}"' if name == "select" else f"{flag} {value}"
+
+
+@contextmanager
+def in_flags(prefix: str = "--") -> Iterator[None]:
+    """The caller is a command line, so messages name its flags."""
+    earlier = _FLAG_PREFIX.set(prefix)
+    try:
+        yield
+    finally:
+        _FLAG_PREFIX.reset(earlier)
 
 
 def unknown(kind: str, word: object, choices: Iterable[str]) -> str:

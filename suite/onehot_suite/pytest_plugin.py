@@ -15,6 +15,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         help="a target, as for `onehot-suite run`; repeat for more (default: all installed)",
     )
     group.addoption(
+        "--onehot-arrays",
+        default="numpy",
+        metavar="FRAMEWORK",
+        help="whose tensors your own function gets, as with `onehot-suite run --arrays`",
+    )
+    group.addoption(
         "--onehot-python",
         type=Path,
         metavar="PATH",

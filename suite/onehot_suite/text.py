@@ -12,6 +12,10 @@ def one_line(text: str) -> str:
     return printable(text).replace("\n", "\\n")
 
 
+def indented(text: str) -> str:
+    return "\n".join(f"      {line}".rstrip() for line in text.splitlines())
+
+
 def quoted(name: str) -> str:
     return f'"{one_line(name)}"'
 

@@ -76,7 +76,8 @@ class Session:
         if request["cores"] and sys.platform == "linux":
             os.sched_setaffinity(0, request["cores"])
         try:
-            target = load(request["adapter"], Settings(**request["settings"]), request["runtime"])
+            settings = Settings(**request["settings"])
+            target = load(request["adapter"], settings, request["runtime"], request.get("pickled"))
             device = target.device()
         except Exception as error:
             lines = traceback.format_exception(None, error, error.__traceback__, -1, chain=False)

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from onehot_suite.cli.arguments import parse
 from onehot_suite.cli.interrupts import raising_once
-from onehot_suite.errors import InputError, Status
+from onehot_suite.errors import InputError, Status, in_flags
 from onehot_suite.text import printable
 
 _NO_FINDING = "This says nothing of a target or a model."
@@ -20,7 +20,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = parse(argv)
     module = f"onehot_suite.cli.{arguments.command.replace('-', '_')}"
     try:
-        with raising_once():
+        with raising_once(), in_flags():
             status = int(importlib.import_module(module).main(arguments))
             print(end="", flush=True)  # A write that failed at exit would get Python's own status.
             return status

@@ -3,6 +3,7 @@
 import argparse
 import math
 import re
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -14,20 +15,15 @@ _EXIT = """exit status: 0 all is well; 1 an unexpected verdict, a regression, a 
 finding; 2 bad usage or input; 3 a target could not start; 4 the suite itself failed; 130
 interrupted"""
 
-CASE_FLAGS = {
+_NEGATIVE = re.compile(r"-[\d.]|-inf")
+_CASE_HELP = {
     "indices": "a number, nested lists such as '[0, -1]', or a .npy file",
     "depth": "the number of classes (default: inferred)",
-    "index_dtype": "(default: int64, or float32 if any index is a float)",
-    "shape": "the shape of empty indices, such as '[0, 2]'",
-    "depth_dtype": "the depth's type, where a target takes it as a tensor (default: int64)",
-    "layout": "how the indices lie in memory, such as strided or reversed (default: dense)",
     "axis": "(default: -1)",
     "on_value": "(default: 1)",
     "off_value": "(default: 0)",
-    "dtype": "the output type (default: each target's own)",
-    "output_shape": "clDNN's declared output shape, in place of a depth",
 }
-"""The fields of a case that `probe` takes, each in YAML."""
+"""For the fields of a case whose own description does not suit a flag."""
 
 
 def positive_number(text: str) -> float:
@@ -85,6 +81,11 @@ _SHARED: dict[str, dict[str, Any]] = {
         "default": "cpu",
         "help": "where torch and JAX run (default: cpu)",
     },
+    "--arrays": {
+        "choices": ("numpy", "torch", "tensorflow", "jax"),
+        "default": "numpy",
+        "help": "whose tensors your own Python function gets (default: numpy)",
+    },
     "--out": {
         "type": Path,
         "default": Path("onehot-results"),
@@ -95,8 +96,12 @@ _SHARED: dict[str, dict[str, Any]] = {
 
 
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
-    parser = _parser()
-    arguments, rest = parser.parse_known_args(argv)
+    words = list(sys.argv[1:] if argv is None else argv)
+    is_probe = words[:1] == ["probe"]
+    parser = _parser(with_case_flags=is_probe)
+    arguments, rest = parser.parse_known_args(
+        _with_negatives_attached(words) if is_probe else words
+    )
     # argparse takes files only in one run, and people put them on both sides of a flag.
     if rest and (not hasattr(arguments, "files") or any(word.startswith("-") for word in rest)):
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
@@ -105,7 +110,30 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     return arguments
 
 
-def _parser() -> argparse.ArgumentParser:
+def _with_negatives_attached(words: list[str]) -> list[str]:
+    """argparse would take -1e9 for a flag, but not in --on-value=-1e9."""
+    attached = words[:1]
+    for word in words[1:]:
+        if _NEGATIVE.match(word) and re.fullmatch(r"--[\w-]+", attached[-1]):
+            attached[-1] += f"={word}"
+        else:
+            attached.append(word)
+    return attached
+
+
+def _add_case_flags(probe: argparse.ArgumentParser) -> None:
+    from onehot_suite.schema.case import Case  # It brings NumPy and pydantic.
+
+    flags = probe.add_argument_group("the fields of a case, each written as in a case file")
+    for key, field in Case.model_fields.items():
+        form: dict[str, Any] = {"metavar": "VALUE", "required": key == "indices"}
+        if field.annotation is bool:
+            form = {"action": "store_const", "const": True}
+        text = _CASE_HELP.get(key, field.description)
+        flags.add_argument(f"--{key.replace('_', '-')}", help=text, **form)
+
+
+def _parser(*, with_case_flags: bool) -> argparse.ArgumentParser:
     root = argparse.ArgumentParser(
         prog="onehot-suite",
         description="Conformance tests and benchmarks for one-hot, across frameworks.",
@@ -149,7 +177,7 @@ def _parser() -> argparse.ArgumentParser:
     run = command(
         "run",
         "run the cases, and check that each target keeps its framework's promises",
-        "files --target --python -k --no-deviations --full --timeout --device --out",
+        "files --target --arrays --python -k --no-deviations --full --timeout --device --out",
     )
     run.add_argument(
         "--strict", action="store_true", help="also fail if a known failure no longer shows"
@@ -214,22 +242,15 @@ def _parser() -> argparse.ArgumentParser:
     )
 
     probe = command(
-        "probe", "make one call on every target", "--target --python --timeout --device"
+        "probe", "make one call on every target", "--target --arrays --python --timeout --device"
     )
-    probe._negative_number_matcher = re.compile(r"-[\d.]|-inf")  # Or -1e9 would read as a flag.
-    for key, text in CASE_FLAGS.items():
-        flag = f"--{key.replace('_', '-')}"
-        probe.add_argument(flag, required=key == "indices", metavar="VALUE", help=text)
-    probe.add_argument(
-        "--native",
-        action="store_true",
-        help="pass the call as it is, even to a target that does not take its types",
-    )
+    if with_case_flags:
+        _add_case_flags(probe)
 
     port = command("port", "show what changes on the way from one target to another")
     port.add_argument("source", metavar="FROM_TARGET")
     port.add_argument("destination", metavar="TO_TARGET")
-    for key in ("files", "--python", "-k", "--full", "--timeout", "--device"):
+    for key in ("files", "--arrays", "--python", "-k", "--full", "--timeout", "--device"):
         port.add_argument(key, **_SHARED[key])
 
     search = command(

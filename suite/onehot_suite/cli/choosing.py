@@ -5,24 +5,9 @@ from collections.abc import Sequence
 
 from onehot_suite.cli.terminal import notify
 from onehot_suite.errors import InputError
-from onehot_suite.loading.corpus import AnyCase, Corpus, load_cases
-from onehot_suite.loading.selection import select
 from onehot_suite.runner.registry import known_entries
 from onehot_suite.runner.resolving import installed_targets, parse_target, resolve
 from onehot_suite.runner.targets import ChosenTarget
-from onehot_suite.text import counted
-
-
-def chosen_cases(arguments: Namespace) -> tuple[Corpus, list[AnyCase]]:
-    corpus = load_cases(arguments.files)
-    if corpus.empty_files and not corpus.cases:
-        raise InputError(corpus.notes[-1])
-    cases = select(corpus.cases, arguments.k, corpus.files, files=arguments.files)
-    for note in corpus.notes:
-        notify(note)
-    if corpus.workloads:
-        notify(f"Not run: {counted(len(corpus.workloads), 'workload')}, which `bench` takes.")
-    return corpus, cases
 
 
 def chosen_targets(

@@ -6,7 +6,7 @@ from pathlib import Path
 from onehot_suite.cli import summary
 from onehot_suite.cli.choosing import chosen_runtimes
 from onehot_suite.cli.progress import showing_progress
-from onehot_suite.cli.terminal import indented, say
+from onehot_suite.cli.terminal import say
 from onehot_suite.errors import InputError, Status
 from onehot_suite.loading.contracts import find_contract
 from onehot_suite.models.advice import for_tflite
@@ -15,7 +15,7 @@ from onehot_suite.models.fixing.output import checked_output
 from onehot_suite.models.formats.reading import read_model
 from onehot_suite.models.source import assumptions
 from onehot_suite.models.trying import Runtimes
-from onehot_suite.text import counted, one_line, quoted
+from onehot_suite.text import counted, indented, one_line, quoted
 
 
 def main(arguments: Namespace) -> Status:

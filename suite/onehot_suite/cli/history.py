@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from packaging.version import Version
 
 from onehot_suite import machine
+from onehot_suite.api.choosing import choose_cases
 from onehot_suite.cli import interrupts
-from onehot_suite.cli.choosing import chosen_cases
-from onehot_suite.cli.terminal import indented, notify, say
+from onehot_suite.cli.terminal import notify, say
 from onehot_suite.environments.releases import Release, list_releases
 from onehot_suite.errors import InputError, Status
 from onehot_suite.loading.corpus import AnyCase, Corpus
@@ -17,11 +17,11 @@ from onehot_suite.report import timeline
 from onehot_suite.runner.history import Bisection
 from onehot_suite.runner.release_runs import ReleaseRuns
 from onehot_suite.runner.resolving import check_has_releases, check_version, parse_target
-from onehot_suite.runner.target_run import CORE, Options
+from onehot_suite.runner.target_run import Options
 from onehot_suite.runner.targets import ChosenTarget
 from onehot_suite.stored.files import claim_folder, folder_for
 from onehot_suite.stored.history import History, ReleaseRecord, Skipped
-from onehot_suite.text import counted
+from onehot_suite.text import counted, indented
 
 _LINES_OF_A_CHANGE = 3
 _CASES_NAMED = 10
@@ -33,9 +33,8 @@ def main(arguments: Namespace) -> Status:
     check_has_releases(target.entry)
     if pins:
         raise InputError(f'target "{target.name}": choose the releases with --from and --to')
-    corpus, cases = chosen_cases(arguments)
-    if target.entry.slow and not (arguments.full or corpus.files or arguments.k):
-        cases = [case for case in cases if CORE in case.tags]
+    chosen = choose_cases(arguments.files or None, arguments.k, notify)
+    corpus, cases = chosen.corpus, chosen.for_targets(target, full=arguments.full)
     package = distributions_of(target.entry.needs[0])[0]
     releases, skipped = _releases(package, arguments.oldest, arguments.newest)
     with claim_folder(arguments.out):

@@ -5,35 +5,34 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
+from onehot_suite.api.probing import probe
 from onehot_suite.cli import summary, terminal
-from onehot_suite.cli.arguments import CASE_FLAGS
-from onehot_suite.cli.choosing import chosen_targets
-from onehot_suite.cli.progress import showing_progress
-from onehot_suite.cli.terminal import indented, say
-from onehot_suite.errors import InputError, Status
-from onehot_suite.loading.corpus import Corpus, with_shipped_deviations
-from onehot_suite.loading.yaml_file import explain, parse_documents
-from onehot_suite.report.outcome_groups import OutcomeGroup, group_by_outcome
-from onehot_suite.runner.run import run, status
-from onehot_suite.runner.target_run import Options
+from onehot_suite.cli.progress import Terminal
+from onehot_suite.cli.terminal import say
+from onehot_suite.errors import Status, argument
+from onehot_suite.loading.yaml_file import parse_documents
+from onehot_suite.report.outcome_groups import OutcomeGroup
 from onehot_suite.schema.case import Case
 from onehot_suite.stored.results import Results
+from onehot_suite.text import indented
 
 _MAX_CHARACTERS = 600
 
 
 def main(arguments: Namespace) -> Status:
-    case = _case_from_flags(arguments)
-    targets = chosen_targets(arguments)
-    corpus = with_shipped_deviations(Corpus())
-    options = Options(corpus.deviations, timeout=arguments.timeout, needs_a_pass=False)
-    with showing_progress() as progress:
-        results = run(corpus, [case], targets, options, progress)
-
-    say(results.cases[case.id].call + "\n")
-    for group in group_by_outcome(results.results):
+    given = {key: getattr(arguments, key) for key in Case.model_fields}
+    found = probe(
+        targets=arguments.target or None,
+        arrays=arguments.arrays,
+        timeout=arguments.timeout,
+        device=arguments.device,
+        python=arguments.python,
+        monitor=Terminal(),
+        **{key: _value(key, text) for key, text in given.items() if text is not None},
+    )
+    results = found.data
+    say(found.call + "\n")
+    for group in found.answers:
         _say_group(group, results)
     not_made = [result for result in results.results if result.outcome is None]
     for reason in dict.fromkeys(result.detail for result in not_made):
@@ -45,24 +44,15 @@ def main(arguments: Namespace) -> Status:
     summary.say_why_it_fails(results)
     if not arguments.target:
         terminal.say_not_installed(results.not_installed)
-    return status(results)
+    return found.status
 
 
-def _case_from_flags(arguments: Namespace) -> Case:
-    fields: dict[str, Any] = {"id": "probe", "native": arguments.native, "depth": None}
-    for key in CASE_FLAGS:
-        text = getattr(arguments, key)
-        if key == "indices" and text.lower().endswith(".npy"):
-            fields[key] = {"file": text}
-        elif text is not None:
-            documents = parse_documents(text, Path(f"--{key.replace('_', '-')}"))
-            fields[key] = documents[0].data if documents else None
-    try:
-        return Case.model_validate(fields).as_own()
-    except ValidationError as invalid:
-        location, cause = explain(invalid)
-        flag = f"--{location[0]}: ".replace("_", "-") if location else ""
-        raise InputError(flag + cause) from None
+def _value(key: str, text: str) -> Any:
+    """A flag's value is YAML, unless it is a switch, plain text or the name of a file."""
+    if Case.model_fields[key].annotation in (str, bool) or text.lower().endswith(".npy"):
+        return text
+    documents = parse_documents(text, Path(argument(key)))
+    return documents[0].data if documents else None
 
 
 def _say_group(group: OutcomeGroup, results: Results) -> None:
@@ -83,4 +73,4 @@ def _say_group(group: OutcomeGroup, results: Results) -> None:
         lines.append(
             f"adapted ({steps}) for {', '.join(t for t in adapted if adapted[t] == steps)}"
         )
-    say(indented("\n".join(lines)) + "\n" * bool(lines))
+    say(indented("\n".join(lines)) + "\n" if lines else "")

@@ -7,11 +7,31 @@ from contextlib import contextmanager, suppress
 from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeElapsedColumn
 from rich.progress import Progress as Bars
 
+from onehot_suite.api.monitor import Monitor
+from onehot_suite.cli import interrupts
 from onehot_suite.cli.terminal import console, notify
 from onehot_suite.runner.run import Progress
 from onehot_suite.text import printable
 
 LOG_SECONDS = 10.0
+
+
+class Terminal(Monitor):
+    """Ctrl-C ends a run in good order, and what was finished is still printed."""
+
+    def __init__(self) -> None:
+        self.for_the_end: list[str] = []
+
+    def notify(self, line: str) -> None:
+        notify(line)
+
+    def left_out(self, cases: str, tag: str) -> None:
+        self.for_the_end.append(f"Not run: {cases}. Add -k {tag} to run them.")
+
+    @contextmanager
+    def watching(self, cancel: threading.Event) -> Iterator[Progress]:
+        with interrupts.calling(cancel.set), showing_progress() as progress:
+            yield progress
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from onehot_suite.cli import summary
 from onehot_suite.cli.choosing import chosen_targets
-from onehot_suite.cli.terminal import indented, say
+from onehot_suite.cli.terminal import say
 from onehot_suite.errors import InputError, Status, unknown
 from onehot_suite.faults.issue import issue
 from onehot_suite.faults.script import PATIENCE_SECONDS, run_script, script
@@ -13,6 +13,7 @@ from onehot_suite.runner.run import gather, status
 from onehot_suite.runner.target_run import Options, TargetRun
 from onehot_suite.stored.files import claim_folder, write_text
 from onehot_suite.stored.results import FAILURES
+from onehot_suite.text import indented
 
 _PASSES = "It does not fail here. If it failed in a run, it needs other calls in the same process."
 

@@ -5,7 +5,7 @@ from argparse import Namespace
 from onehot_suite.cli import summary, terminal
 from onehot_suite.cli.choosing import chosen_runtimes
 from onehot_suite.cli.progress import showing_progress
-from onehot_suite.cli.terminal import indented, say
+from onehot_suite.cli.terminal import say
 from onehot_suite.errors import Status
 from onehot_suite.loading.writing_cases import cases_text
 from onehot_suite.models.formats.reading import read_model
@@ -17,7 +17,7 @@ from onehot_suite.report.writing import write_scan
 from onehot_suite.runner.registry import install_readers
 from onehot_suite.stored.files import claim_folder, folder_for, write_text
 from onehot_suite.stored.scan import Scan
-from onehot_suite.text import one_line
+from onehot_suite.text import indented, one_line
 
 _STYLES = {"differs": "bold red", "unknown": "bold yellow"}
 

@@ -10,7 +10,7 @@ from hypothesis.configuration import set_hypothesis_home_dir
 
 from onehot_suite.cli import interrupts
 from onehot_suite.cli.choosing import chosen_targets
-from onehot_suite.cli.terminal import indented, say
+from onehot_suite.cli.terminal import say
 from onehot_suite.errors import Status
 from onehot_suite.faults.drawing import as_case, stream
 from onehot_suite.faults.finding_files import file_stems, write_finding
@@ -20,7 +20,7 @@ from onehot_suite.runner.targets import ChosenTarget
 from onehot_suite.runner.worker import CouldNotStart
 from onehot_suite.schema.describing import describe_call
 from onehot_suite.stored.files import claim_folder, folder_for
-from onehot_suite.text import counted
+from onehot_suite.text import counted, indented
 
 _DEFAULT_SECONDS = 60
 _FEWEST_CALLS = 5

@@ -2,21 +2,19 @@
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
-from onehot_suite.cli.terminal import indented, say, say_not_installed, table
+from onehot_suite.cli.terminal import say, say_not_installed, table
 from onehot_suite.report.causes import counts_by_kind
-from onehot_suite.report.explaining import explain_result, how_to_accept, rerun_command
+from onehot_suite.report.explaining import explain_groups, rerun_command
 from onehot_suite.report.gaps import unused_expects
 from onehot_suite.report.timeline import Group
-from onehot_suite.runner.targets import ChosenTarget
 from onehot_suite.stored.problems import headline, problems
 from onehot_suite.stored.results import Result, Results, TargetRecord
 from onehot_suite.stored.timings import Timings
-from onehot_suite.text import counted, first_and_more
+from onehot_suite.text import counted, first_and_more, indented
 
-_GROUPS_SHOWN = 6
 _OWN_PROBLEMS = ("not tried", "corrupting")
 _OWN_NOTES = {
     "known": ", which you accept",
@@ -27,22 +25,10 @@ _COLUMNS = ("pass", "known", "fail", "crash", "timeout", "unsupported", "undefin
 
 
 def say_failures(results: Results) -> None:
-    cells = {(result.target, result.case): result for result in results.results}
-    for target in results.targets:
-        groups = [group for group in results.groups if group.target == target]
-        for group in groups[:_GROUPS_SHOWN]:
-            result = cells[target, group.cases[0]]
-            heading = "SUITE FAULT" if result.symptom == "suite-error" else result.verdict.upper()
-            others = f" and {len(group.cases) - 1} more like it" if group.cases[1:] else ""
-            say(f"{'FLAKY ' * result.flaky}{heading}  {target}  {result.case}{others}", "bold red")
-            say(indented(explain_result(result, results, group)))
-        if rest := groups[_GROUPS_SHOWN:]:
-            count = sum(len(group.cases) for group in rest)
-            say(f"... and {count} more in {counted(len(rest), 'group')}, in the report.")
-        if groups:
-            say()
-    if advice := how_to_accept(results.results):
-        say(advice + "\n")
+    for heading, text in explain_groups(results):
+        if heading:
+            say(heading, "bold red")
+        say(text)
 
 
 def say_own_cases(results: Results) -> None:
@@ -86,11 +72,11 @@ def say_stale(results: Results) -> None:
         say(indented(f"rerun: {rerun_command(its[0], results)} --strict") + "\n")
 
 
-def say_release_differences(results: Results, targets: Sequence[ChosenTarget]) -> None:
+def say_release_differences(results: Results) -> None:
     """Where two releases of one target differ. A deviation on record would otherwise hide it."""
-    releases: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for target in targets:
-        releases[target.entry.name, target.named_contract].append(target.name)
+    releases: dict[str, list[str]] = defaultdict(list)
+    for name, target in results.targets.items():
+        releases[target.release_of or name].append(name)
     cells = {(result.target, result.case): result for result in results.results}
     for first, second in (pair for its in releases.values() for pair in itertools.pairwise(its)):
         differences: dict[tuple[str, str], list[str]] = defaultdict(list)
@@ -101,7 +87,7 @@ def say_release_differences(results: Results, targets: Sequence[ChosenTarget]) -
         count = counted(sum(map(len, differences.values())), "case")
         say(f"From {first} to {second}, the outcome changes in {count}.", "bold")
         lines = [Group(outcomes, cases).sentence for outcomes, cases in differences.items()]
-        say(indented("\n".join(lines)) + "\n" * bool(lines))
+        say(indented("\n".join(lines)) + "\n" if lines else "")
 
 
 def say_target_faults(targets: Mapping[str, TargetRecord]) -> None:

@@ -29,10 +29,6 @@ def notify(line: str) -> None:
     say(line, "dim", stderr=True)
 
 
-def indented(text: str) -> str:
-    return "\n".join(f"      {line}".rstrip() for line in text.splitlines())
-
-
 def table(
     headings: Sequence[str], rows: Iterable[Sequence[object]], numeric: int = 0, indent: int = 0
 ) -> None:

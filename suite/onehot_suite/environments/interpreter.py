@@ -14,7 +14,7 @@ from typing import Literal
 
 from packaging.version import Version
 
-from onehot_suite.errors import InputError
+from onehot_suite.errors import InputError, argument
 from onehot_suite.loading.manifests import TARGETS_FOLDER, distributions_of
 from onehot_targets.worker.versions import UNKNOWN, installed_versions
 
@@ -49,23 +49,22 @@ OWN = Environment(Path(sys.executable), "own")
 
 def users_environment(given: Path) -> Environment:
     """`given` is a Python, or the virtual environment or conda prefix that holds one."""
+    place = argument("python", given)
     path = Path(os.path.expanduser(given))  # noqa: PTH111 - pathlib raises on an unknown user.
     if path.is_dir() and not (path := path / "bin" / "python").exists():
-        raise InputError(f"--python {given}: this folder has no bin/python")
+        raise InputError(f"{place}: this folder has no bin/python")
     # Never resolved: the link is what makes a virtual environment.
     python = Path(shutil.which(path) or path).absolute()
-    said = _ask([str(python), "--version"], f"--python {given}")
+    said = _ask([str(python), "--version"], place)
     if not (found := re.match(r"Python (\d+\.\d+)", said)):
-        raise InputError(
-            f"--python {given}: this is not a Python. Name an environment's bin/python."
-        )
+        raise InputError(f"{place}: this is not a Python. Name an environment's bin/python.")
     if Version(found[1]) < Version(OLDEST_PYTHON):
-        raise InputError(f"--python {given}: {found[0]} is older than {OLDEST_PYTHON}")
+        raise InputError(f"{place}: {found[0]} is older than {OLDEST_PYTHON}")
     environment = Environment(python, "user")
     numpy = environment.versions(["numpy"]).get("numpy")
     if numpy is None or (numpy != UNKNOWN and Version(numpy) < Version(OLDEST_NUMPY)):
         has = f"NumPy {numpy}" if numpy else "no NumPy"
-        raise InputError(f"--python {given}: it has {has}, and needs {OLDEST_NUMPY} or later")
+        raise InputError(f"{place}: it has {has}, and needs {OLDEST_NUMPY} or later")
     return environment
 
 

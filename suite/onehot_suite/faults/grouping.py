@@ -44,6 +44,10 @@ class Example:
         return all(feature in self.features for feature in rule)
 
     @property
+    def only_in_type(self) -> bool:
+        return self.result.symptom == "wrong-dtype"
+
+    @property
     def symptom(self) -> str:
         """With the words of an error or a crash, less the numbers of this one call."""
         result = self.result
@@ -150,7 +154,8 @@ def _best_rule(failures: list[Example], passes: list[Example]) -> Rule:
 
 def _merge(groups: list[Group]) -> list[Group]:
     kept: list[Group] = []
-    for group in sorted(groups, key=lambda group: -len(group.members)):
+    # A wrong type comes last, so that it never takes in the calls that have a wrong value.
+    for group in sorted(groups, key=lambda g: (g.members[0].only_in_type, -len(g.members))):
         homes = [
             next((other for other in kept if other.rule and member.fits(other.rule)), None)
             for member in group.members
@@ -170,7 +175,7 @@ def _record(target: str, group: Group, groups: list[Group]) -> FailureGroup:
 
     def atypical(member: Example) -> tuple[object, ...]:
         unlike = member.symptom != group.symptom or not member.fits(group.rule)
-        return unlike, any(map(member.fits, rivals)), member.size
+        return member.only_in_type, unlike, any(map(member.fits, rivals)), member.size
 
     members = sorted(group.members, key=atypical)
     fitting = sum(member.fits(group.rule) for member in members)

@@ -3,7 +3,7 @@
 import filecmp
 import json
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -16,6 +16,7 @@ from onehot_suite.errors import InputError, unknown
 from onehot_suite.loading.contracts import shipped
 from onehot_suite.loading.expectations import check_expect
 from onehot_suite.loading.matrix import expand
+from onehot_suite.loading.python_values import as_written
 from onehot_suite.loading.yaml_file import Location, YamlDocument, explain, read_documents
 from onehot_suite.schema.case import Case
 from onehot_suite.schema.cause import Cause
@@ -36,8 +37,8 @@ class Corpus:
     workloads: list[Workload] = field(default_factory=list)
     deviations: list[Deviation] = field(default_factory=list)
     causes: list[Cause] = field(default_factory=list)
-    files: dict[str, Path] = field(default_factory=dict)
-    """Where each case comes from, if its file was named."""
+    files: dict[str, Path | None] = field(default_factory=dict)
+    """Where each case comes from, if the user gave it. One from Python has no file."""
     deviation_files: set[Path] = field(default_factory=set)
     passed_over: list[Path] = field(default_factory=list)
     """The JSON files in the folders that are no case files."""
@@ -51,7 +52,9 @@ class Corpus:
         ]
 
 
-def load(paths: Sequence[Path], *, by_user: bool = True) -> Corpus:
+def load(
+    paths: Sequence[Path], dicts: Sequence[Mapping[str, Any]] = (), *, by_user: bool = True
+) -> Corpus:
     reader = _Reader(by_user=by_user)
     found = (file for given in paths for file in _files(given, reader.corpus.passed_over))
     for path in {file.resolve(): file for file in found}.values():
@@ -60,13 +63,15 @@ def load(paths: Sequence[Path], *, by_user: bool = True) -> Corpus:
             reader.corpus.empty_files.append(path)
         for document in documents:
             reader.read(document)
+    for number, fields in enumerate(dicts):
+        reader.read_dict(number, fields)
     return reader.corpus
 
 
-def load_cases(paths: Sequence[Path]) -> Corpus:
+def load_cases(paths: Sequence[Path], dicts: Sequence[Mapping[str, Any]] = ()) -> Corpus:
     """The given cases, with the shipped deviations. Deviations alone go with the shipped cases."""
-    corpus = load(paths)
-    if not paths or (corpus.deviations and not (corpus.files or corpus.empty_files)):
+    corpus = load(paths, dicts)
+    if not (paths or dicts) or (corpus.deviations and not (corpus.files or corpus.empty_files)):
         corpus.cases = list(_shipped("one_hot", "pipelines").cases)
     return with_shipped_deviations(corpus)
 
@@ -141,7 +146,7 @@ class _Reader:
     def __init__(self, *, by_user: bool) -> None:
         self.corpus = Corpus()
         self._by_user = self._is_own = by_user
-        self._places: dict[tuple[object, str], tuple[YamlDocument, Location]] = {}
+        self._places: dict[tuple[object, str], tuple[YamlDocument | None, Location]] = {}
 
     def read(self, document: YamlDocument) -> None:
         if not isinstance(document.data, dict):
@@ -158,14 +163,20 @@ class _Reader:
             for number, entry in enumerate(entries or []):
                 self._read_entry(document, section, number, entry)
 
-    def _read_entry(self, document: YamlDocument, section: str, number: int, entry: Any) -> None:
+    def read_dict(self, number: int, fields: Mapping[str, Any]) -> None:
+        self._is_own = True
+        self._read_entry(None, "cases", number, as_written({"id": f"case-{number + 1}", **fields}))
+
+    def _read_entry(
+        self, document: YamlDocument | None, section: str, number: int, entry: Any
+    ) -> None:
         fields, place = entry, (section, number)
-        if section == "deviations" and isinstance(entry, str):
+        if document and section == "deviations" and isinstance(entry, str):
             self._accept(entry, document, place)
             return
         try:
             for fields in expand(entry, room=limits.CASES - len(self._places)):
-                context = {"folder": document.path.parent}
+                context = {"folder": document.path.parent if document else Path()}
                 self._add(
                     SECTIONS[section].model_validate(fields, context=context), document, place
                 )
@@ -175,7 +186,12 @@ class _Reader:
                 location = ("matrix" if "matrix" in entry else "variants", *location)
             named = isinstance(fields, dict) and "id" in fields
             name = f'"{fields["id"]}"' if named else f"number {number + 1}"
-            raise document.error((*place, *location), f"{section[:-1]} {name}: {cause}") from None
+            if document:
+                raise document.error(
+                    (*place, *location), f"{section[:-1]} {name}: {cause}"
+                ) from None
+            key = f"{location[0]}: " if location and str(location[0]) not in cause else ""
+            raise InputError(f"case {name}: {key}{cause}") from None
 
     def _accept(self, name: str, document: YamlDocument, place: Location) -> None:
         """The id of a shipped deviation stands for the whole of it."""
@@ -185,18 +201,18 @@ class _Reader:
         self.corpus.deviations = _merged(self.corpus.deviations, [known[name].as_accepted()])
         self.corpus.deviation_files.add(document.path)
 
-    def _add(self, record: Any, document: YamlDocument, place: Location) -> None:
+    def _add(self, record: Any, document: YamlDocument | None, place: Location) -> None:
         key = (isinstance(record, Deviation | Cause) and type(record), record.id)
         if key in self._places:
             first, its_place = self._places[key]
-            raise FieldError(
-                f"duplicate id, first used at {first.path}:{first.line(its_place)}", "id"
-            )
+            where = f"{first.path}:{first.line(its_place)}" if first else "an earlier dict"
+            raise FieldError(f"duplicate id, first used at {where}", "id")
         self._places[key] = document, place
-        if isinstance(record, Deviation | Cause):
-            self.corpus.deviation_files.add(document.path)
+        path = document.path if document else None
+        if path and isinstance(record, Deviation | Cause):
+            self.corpus.deviation_files.add(path)
         else:
-            self.corpus.files[record.id] = document.path
+            self.corpus.files[record.id] = path
         if isinstance(record, Cause):
             self.corpus.causes.append(record)
         elif isinstance(record, Deviation):
@@ -204,5 +220,5 @@ class _Reader:
         elif isinstance(record, Workload):
             self.corpus.workloads.append(record.as_own() if self._is_own else record)
         else:
-            own = check_expect(record, document.path.parent, is_own=self._is_own)
+            own = check_expect(record, path.parent if path else Path(), is_own=self._is_own)
             self.corpus.cases.append(record.as_own(own) if self._is_own else record)

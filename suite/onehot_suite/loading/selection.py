@@ -4,7 +4,7 @@ from collections.abc import Container, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from onehot_suite.errors import InputError
+from onehot_suite.errors import InputError, argument
 from onehot_suite.schema.case import Labelled
 from onehot_suite.text import in_words
 
@@ -35,7 +35,8 @@ def select(
     if chosen := _matching(chosen, wanted) if wanted else chosen:
         return chosen
     if wanted:
-        raise InputError(f'no {noun} matches -k "{wanted}". It is matched against ids and tags.')
+        asked = argument("select", wanted)
+        raise InputError(f"no {noun} matches {asked}. It is matched against ids and tags.")
     raise InputError(f"the files hold no {noun} to run")
 
 
@@ -48,7 +49,9 @@ def _matching(cases: list[T], wanted: str) -> list[T]:
         # An id may hold characters that an expression cannot, and `rerun:` must still work.
         if named := [case for case in cases if case.id == wanted]:
             return named
-        raise InputError(f'-k "{wanted}": at column {error.offset}: {error.msg}') from None
+        raise InputError(
+            f"{argument('select', wanted)}: at column {error.offset}: {error.msg}"
+        ) from None
 
     def matches(case: T) -> bool:
         def has(word: str, /, **_: Any) -> bool:

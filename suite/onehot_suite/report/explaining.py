@@ -1,13 +1,49 @@
 """A result in a few lines of text, and the command that reruns it."""
 
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from onehot_suite.stored.problems import headline, problems
 from onehot_suite.stored.results import CaseRecord, FailureGroup, Result, Results
+from onehot_suite.text import counted, indented, printable
 
 _PRINTED_LINES = 4
+_GROUPS_SHOWN = 6
 RERUN_FOLDER = "onehot-results/rerun"
 """So that a rerun does not write over the results of the whole run."""
+
+
+def explain_problems(results: Results) -> str:
+    """All the reasons why a run is not green."""
+    found = problems(results)
+    others = [each for each in found if each.kind not in ("failure", "suite fault")]
+    lines = [headline(found), *("\n".join(filter(None, part)) for part in explain_groups(results))]
+    lines += [
+        f"{p.kind.upper()}  {p.target}  {p.case}\n{indented(p.text)}"
+        for p in others[:_GROUPS_SHOWN]
+    ]
+    return printable("\n".join(lines).strip())
+
+
+def explain_groups(results: Results) -> Iterator[tuple[str, str]]:
+    """A heading and a text for each of the first groups of failures. A remark has no heading."""
+    cells = {(result.target, result.case): result for result in results.results}
+    for target in results.targets:
+        groups = [group for group in results.groups if group.target == target]
+        for group in groups[:_GROUPS_SHOWN]:
+            result = cells[target, group.cases[0]]
+            label = "SUITE FAULT" if result.symptom == "suite-error" else result.verdict.upper()
+            label = f"FLAKY {label}" if result.flaky else label
+            others = f" and {len(group.cases) - 1} more like it" if group.cases[1:] else ""
+            heading = f"{label}  {target}  {result.case}{others}"
+            yield heading, indented(explain_result(result, results, group))
+        if rest := groups[_GROUPS_SHOWN:]:
+            count = sum(len(group.cases) for group in rest)
+            yield "", f"... and {count} more in {counted(len(rest), 'group')}."
+        if groups:
+            yield "", ""
+    if advice := how_to_accept(results.results):
+        yield "", advice + "\n"
 
 
 def explain_result(result: Result, results: Results, group: FailureGroup | None = None) -> str:
@@ -48,6 +84,8 @@ def how_to_accept(its: Iterable[Result]) -> str:
 
 
 def rerun_command(result: Result, results: Results) -> str:
+    if results.targets[result.target].from_python:
+        return f"the same call in Python, with select={result.case!r}"
     selection = rerun_words(result.case, results.cases.get(result.case))
     options = [word for word in results.targets[result.target].rerun_with if word not in selection]
     return shlex.join(["onehot-suite", "run", "--target", result.target, *selection, *options])

@@ -15,7 +15,7 @@ from packaging.version import InvalidVersion, Version
 from onehot_suite.environments.installing import release_environment
 from onehot_suite.environments.interpreter import OWN, Environment, users_environment
 from onehot_suite.environments.uv import Notify
-from onehot_suite.errors import InputError, unknown
+from onehot_suite.errors import InputError, argument, unknown
 from onehot_suite.loading.contracts import find_contract
 from onehot_suite.loading.manifests import distributions_of
 from onehot_suite.runner.registry import (
@@ -48,7 +48,7 @@ def resolve(
     if not names:
         if targets := installed_targets(device, python, for_timing=for_timing):
             return targets
-        raise InputError(f"--python {python}: it has none of the frameworks")
+        raise InputError(f"{argument('python', python)}: it has none of the frameworks")
     environment = users_environment(python) if python else OWN
     parsed = [parse_target(name, device) for name in dict.fromkeys(names)]
     if python:
@@ -76,9 +76,7 @@ def installed_targets(
 
 
 def parse_target(name: str, device: Device = "cpu") -> tuple[ChosenTarget, Pins]:
-    base, at, contract_name = name.rpartition("@")
-    if not at or ":" in contract_name:  # A path may hold an @ of its own.
-        base, contract_name = name, ""
+    base, contract_name = _split_contract(name)
     if "==" in contract_name:
         rules, _, version = contract_name.partition("==")
         raise InputError(f'target "{name}": put the version first, as in {base}=={version}@{rules}')
@@ -86,6 +84,16 @@ def parse_target(name: str, device: Device = "cpu") -> tuple[ChosenTarget, Pins]
     contract = contract_for(entry, contract_name)
     release = pins.get(entry.needs[0], "") if pins else ""
     return ChosenTarget(name, entry, contract, device, OWN, contract_name, release), pins
+
+
+def with_contract(name: str, contract: str) -> str:
+    """One that the name already has is kept."""
+    return f"{name}@{contract}" if contract and not _split_contract(name)[1] else name
+
+
+def _split_contract(name: str) -> tuple[str, str]:
+    base, at, contract = name.rpartition("@")
+    return (base, contract) if at and ":" not in contract else (name, "")  # A path may hold an @.
 
 
 def at_release(
@@ -108,7 +116,7 @@ def check_has_releases(entry: Entry) -> None:
     if not entry.has_releases:
         raise InputError(
             f"{entry.name} is not a framework, so it has no releases to install. "
-            "To run it beside other packages, use --python."
+            f"To run it beside other packages, use {argument('python')}."
         )
 
 
@@ -120,7 +128,7 @@ def check_version(version: str, place: str) -> str:
 
 
 def _check_fits(target: ChosenTarget, pins: Pins, environment: Environment) -> None:
-    place = f"--python {environment.python}"
+    place = argument("python", environment.python)
     if pins:
         raise InputError(f'{place}: nothing is installed there, so "{target.name}" can have no ==')
     if missing := missing_modules(target.entry, environment):
@@ -132,7 +140,7 @@ def _check_fits(target: ChosenTarget, pins: Pins, environment: Environment) -> N
 
 def _check_clock(environment: Environment, *, for_timing: bool) -> None:
     if for_timing and environment != OWN and _CLOCK not in environment.versions([_CLOCK]):
-        place = f"--python {environment.python}"
+        place = argument("python", environment.python)
         raise InputError(f"{place}: it lacks pytest-benchmark, which takes the timings")
 
 

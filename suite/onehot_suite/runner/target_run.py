@@ -34,7 +34,6 @@ class Options:
     excuse: bool = True
     """Whether a deviation makes a failure a known one. It gets a throwaway worker either way."""
     timeout: float = DEFAULT_TIMEOUT
-    core_only_if_slow: bool = False
     needs_a_pass: bool = True
     """Whether a target that passes no value case has failed. A mere look at one call need not."""
     strict: bool = False
@@ -46,9 +45,8 @@ class TargetRun:
     """Holds what is finished so far, so that an interrupted run loses nothing."""
 
     def __init__(self, target: ChosenTarget, cases: Sequence[AnyCase], options: Options) -> None:
-        subset = options.core_only_if_slow and target.entry.slow
         self.target = target
-        self.cases = [case for case in cases if not subset or CORE in case.tags]
+        self.cases = list(cases)
         self.record = target.record()
         self.record.not_run, self.record.strict = len(cases), options.strict
         self.failed_during: dict[str, ExtraCall | None] = {}

@@ -6,6 +6,8 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
+import numpy as np
+
 from onehot_suite.environments.interpreter import OWN, Environment
 from onehot_suite.judge.extra_calls import Checks
 from onehot_suite.judge.prepared_case import PreparedCase
@@ -20,7 +22,7 @@ from onehot_suite.schema.contract import Contract
 from onehot_suite.schema.pipeline_case import PipelineCase
 from onehot_suite.stored.results import TargetRecord
 from onehot_targets.call import Call
-from onehot_targets.interface import Settings
+from onehot_targets.interface import Arrays, Settings
 from onehot_targets.loader import is_library
 from onehot_targets.worker.channel import Message
 from onehot_targets.worker.versions import UNKNOWN
@@ -42,6 +44,7 @@ class ChosenTarget:
     """What follows the first == in its name."""
     named: bool = True
     """The user asked for it, and not just for all that are installed."""
+    arrays: Arrays = "numpy"
     loaded: Message = field(default_factory=dict)
     """What its worker said of it. It is empty until one has started."""
 
@@ -52,12 +55,14 @@ class ChosenTarget:
 
     @property
     def settings(self) -> Settings:
-        return Settings(self.contract.negative.rule, self.contract.out_of_range.rule, self.device)
+        rules = self.contract.negative.rule, self.contract.out_of_range.rule
+        return Settings(*rules, self.device, self.arrays)
 
     @cached_property
     def packages(self) -> dict[str, str]:
         """Every version that bears on its results, with its own first."""
-        installed = self.environment.versions([*self.entry.modules, "numpy", "ml_dtypes"])
+        modules = dict.fromkeys([*self.entry.modules, self.arrays, "numpy", "ml_dtypes"])
+        installed = self.environment.versions(modules)
         return {**self.entry.offered_by, **dict.fromkeys(self.entry.modules, UNKNOWN), **installed}
 
     def version_of(self, entry: Entry) -> str:
@@ -101,6 +106,7 @@ class ChosenTarget:
 
     def record(self) -> TargetRecord:
         plain, runtime = self.entry.plain, self.entry.runtime
+        unpinned = "@".join(filter(None, (self.entry.name, self.named_contract)))
         return TargetRecord(
             version=self.version_of(self.entry),
             contract=self.contract.name,
@@ -108,6 +114,7 @@ class ChosenTarget:
             promises=promises(self.contract),
             kind=self.entry.kind,
             named=self.named,
+            release_of="" if unpinned == self.name else unpinned,
             plain=f"{plain}=={self.release}" if plain and self.release else plain,
             packages=self.packages,
             chosen={
@@ -129,6 +136,7 @@ class ChosenTarget:
             "op": "load",
             "adapter": entry.adapter,
             "runtime": entry.runtime and entry.runtime.adapter,
+            "pickled": np.frombuffer(entry.pickled, np.uint8) if entry.pickled else None,
             "settings": asdict(self.settings),
             "cores": cores,
         }

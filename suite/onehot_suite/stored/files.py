@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ValidationError
 
-from onehot_suite.errors import InputError
+from onehot_suite.errors import InputError, argument
 
 NEWEST_FORMAT = 1
 _SNIFFED_BYTES = 4096
@@ -53,7 +53,9 @@ def claim_folder(folder: Path) -> Iterator[None]:
             cleanup.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            cause = "another run is writing to this folder. Give this one another --out."
+            cause = (
+                f"another run is writing to this folder. Give this one another {argument('out')}."
+            )
             raise InputError(f"{folder}: {cause}") from None
         except OSError:  # Some network file systems cannot lock a folder.
             pass

@@ -225,6 +225,10 @@ class TargetRecord(Stored):
     seconds: float | None = None
     rerun_with: list[str] = []
     """The arguments of `run` that bear on a verdict, besides the target and the case."""
+    release_of: str = ""
+    """Its name without the releases that it pins, if that is another."""
+    from_python: bool = False
+    """The target or a case was an object of the caller's, so no command can run it again."""
 
     @property
     def ran_on_cpu(self) -> bool:

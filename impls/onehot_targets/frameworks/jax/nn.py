@@ -12,7 +12,7 @@ import numpy as np
 from onehot_targets.call import Array, Call
 from onehot_targets.interface import Announcement, Built, Form, Settings, Target, Unsupported, stage
 
-_enable_x64 = (jax if hasattr(jax, "enable_x64") else jax.experimental).enable_x64  # Moved in 0.8.
+enable_x64 = (jax if hasattr(jax, "enable_x64") else jax.experimental).enable_x64  # Moved in 0.8.
 
 
 def _encoder(call: Call) -> Callable[[Any], Any]:
@@ -39,7 +39,7 @@ class Jax(Target):
 
     def forms(self, call: Call) -> Iterator[Form]:
         wide = max(call.indices.itemsize, call.dtype.itemsize) == 8
-        with _enable_x64(wide):  # Otherwise JAX would time a narrower call than its peers.
+        with enable_x64(wide):  # Otherwise JAX would time a narrower call than its peers.
             indices = jax.device_put(call.indices).block_until_ready()
             encode, steps = _encoder(call), ["64-bit mode"] * wide
             if not call.has_plain_values:

@@ -1,0 +1,161 @@
+"""`port`: what changes on the way from one target to another."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from onehot_suite.api.choosing import (
+    Cases,
+    PathLike,
+    Target,
+    check_timeout,
+    choose_cases,
+    choose_targets,
+)
+from onehot_suite.api.monitor import SILENT, Monitor
+from onehot_suite.api.results import RunResults, html_table
+from onehot_suite.api.running import execute
+from onehot_suite.errors import InputError, Status
+from onehot_suite.loading.manifests import manifests
+from onehot_suite.report.changes import Change, changes
+from onehot_suite.report.workarounds import Workaround, workarounds
+from onehot_suite.runner.target_run import DEFAULT_TIMEOUT, Options
+from onehot_suite.runner.targets import ChosenTarget, Device
+from onehot_suite.schema.case import Case
+from onehot_suite.stored.results import Results
+from onehot_suite.text import counted
+from onehot_targets.interface import Arrays
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class PortResults(RunResults):
+    """It is `ok` only if the two targets were compared, nothing changes, and neither fails."""
+
+    source: str
+    destination: str
+    compared: int = 0
+    """The calls that the source made. It is 0 if a problem stopped the comparison."""
+    changes: list[list[Change]] = field(default_factory=list)
+    """In groups of one kind, the silent ones first."""
+    notes: list[str] = field(default_factory=list)
+    """Differences that are not counted as changes."""
+    workarounds: list[Workaround] = field(default_factory=list)
+
+    @property
+    def shares_a_call(self) -> bool:
+        made = Counter(result.case for result in self.data.results if result.outcome)
+        return len(self.data.targets) in made.values()
+
+    @property
+    def status(self) -> Status:
+        too_large = any(target.no_memory for target in self.data.targets.values())
+        is_same = self.compared and self.shares_a_call and not (self.changes or too_large)
+        return super().status or (Status.OK if is_same else Status.UNEXPECTED)
+
+    @property
+    def headline(self) -> str:
+        share = f"{sum(map(len, self.changes))} of {counted(self.compared, 'case')}"
+        return f"{self.source} -> {self.destination}: {share} change."
+
+    def explain(self) -> str:
+        lines = [f"{each.case}: {each.sentence}" for group in self.changes for each in group]
+        return "" if self.ok else "\n".join([self.headline, *lines, super().explain()]).strip()
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """A row for each case and target. `change` says how the case changes, if it does."""
+        table = super().to_pandas()
+        sentences = {each.case: each.sentence for group in self.changes for each in group}
+        return table.assign(change=[sentences.get(case, "") for case in table["case"]])
+
+    def _summary(self) -> str:
+        return f"{self.headline} It is {'ok' if self.ok else 'not ok'}."
+
+    def _tables(self) -> str:
+        rows = [
+            ("silent" if each.silent else "loud", each.case, each.before, each.sentence)
+            for group in self.changes
+            for each in group
+        ]
+        headings = ("change", "case", self.source, self.destination)
+        return html_table(headings, rows) + self._problem_table()
+
+
+def port(
+    source: Target,
+    destination: Target,
+    cases: Cases | None = None,
+    *,
+    select: str | None = None,
+    arrays: Arrays = "numpy",
+    out: PathLike | None = None,
+    full: bool = False,
+    timeout: float = DEFAULT_TIMEOUT,
+    device: Device = "cpu",
+    python: PathLike | None = None,
+    monitor: Monitor = SILENT,
+) -> PortResults:
+    """Find the cases whose answer changes from `source` to `destination`.
+
+    Each of the two is a name or a callable. The other arguments are those of `run`.
+
+    Raises:
+        InputError: An argument or a file is wrong, or the source can make none of the calls.
+    """
+    check_timeout(timeout)
+    chosen = choose_cases(cases, select, monitor.notify)
+    targets = choose_targets(
+        [source, destination], monitor.notify, arrays=arrays, device=device, python=python
+    )
+    old, new = targets[0], targets[-1]
+    # An engine's pipelines are no part of a model.
+    its = [
+        c for c in chosen.for_targets(*targets, full=full) if chosen.named or isinstance(c, Case)
+    ]
+    options = Options(chosen.corpus.deviations, timeout=timeout, needs_a_pass=False)
+    ran = execute(chosen.corpus, its, dict.fromkeys(targets, its), options, monitor, out)
+    results = ran.data
+    is_stopped = ran.status in (Status.INTERRUPTED, Status.COULD_NOT_START)
+    if is_stopped or not results.results or any(r.symptom == "bad-expect" for r in results.results):
+        return PortResults(results, ran.folder, source=old.name, destination=new.name)
+    compared = sum(r.target == old.name and r.outcome is not None for r in results.results)
+    if not compared:
+        raise InputError(f"{old.name} can make none of these calls: {results.results[0].detail}")
+
+    groups = changes(results, old.name, new.name)
+    notes = [_adaptations(results, old.name, new.name)]
+    if any(isinstance(case, Case) and case.output_type is None for case in its):
+        notes.append(_default_types(old, new))
+    return PortResults(
+        results,
+        ran.folder,
+        source=old.name,
+        destination=new.name,
+        compared=compared,
+        changes=groups,
+        notes=list(filter(None, notes)),
+        workarounds=_workarounds(groups, new),
+    )
+
+
+def _adaptations(results: Results, source: str, destination: str) -> str:
+    before = {r.case: r.adapted for r in results.results if r.target == source}
+    after = (r for r in results.results if r.target == destination)
+    steps = Counter(step for r in after for step in r.adapted if step not in before.get(r.case, ()))
+    listed = ", ".join(f"{step} in {counted(number, 'case')}" for step, number in steps.items())
+    return f"{destination} takes these only once they are adapted: {listed}." if steps else ""
+
+
+def _default_types(source: ChosenTarget, destination: ChosenTarget) -> str:
+    defaults = [target.contract.signature.default_dtype for target in (source, destination)]
+    old, new = (name.replace("index", "that of the indices") for name in defaults)
+    return f"the default output type goes from {old} to {new}." if old != new else ""
+
+
+def _workarounds(groups: list[list[Change]], destination: ChosenTarget) -> list[Workaround]:
+    before = {change.before for group in groups for change in group if change.negative}
+    entry = destination.entry
+    in_model = manifests()[entry.folder].all_off_in_model if entry.exports else ""
+    return workarounds(before, in_model) if before else []
