@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 __all__ = ["InputError", "check", "fix", "port", "probe", "run", "scan"]
 
 if TYPE_CHECKING:
-    from onehot_suite.api.models import fix, scan  # type: ignore[import-not-found, unused-ignore]
+    from onehot_suite.api.models import fix, scan
     from onehot_suite.api.porting import port
     from onehot_suite.api.probing import probe
     from onehot_suite.api.running import check, run

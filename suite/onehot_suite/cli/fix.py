@@ -3,33 +3,27 @@
 from argparse import Namespace
 from pathlib import Path
 
+from onehot_suite.api import models
 from onehot_suite.cli import summary
-from onehot_suite.cli.choosing import chosen_runtimes
-from onehot_suite.cli.progress import showing_progress
+from onehot_suite.cli.progress import Terminal
 from onehot_suite.cli.terminal import say
-from onehot_suite.errors import InputError, Status
-from onehot_suite.loading.contracts import find_contract
-from onehot_suite.models.advice import for_tflite
+from onehot_suite.errors import Status
 from onehot_suite.models.fixing.outcome import Fix
-from onehot_suite.models.fixing.output import checked_output
-from onehot_suite.models.formats.reading import read_model
-from onehot_suite.models.source import assumptions
-from onehot_suite.models.trying import Runtimes
 from onehot_suite.text import counted, indented, one_line, quoted
 
 
 def main(arguments: Namespace) -> Status:
-    model = read_model(arguments.model)
-    source, assumed = find_contract(arguments.source), assumptions(model, arguments.assume)
-    if model.format == "tflite":
-        raise InputError(for_tflite(model, assumed))
-    from onehot_suite.models.fixing.fixing import fix_onnx  # It imports onnx.
-
-    output = checked_output(arguments.output, model.path, model.data_files)
-    targets = chosen_runtimes(arguments, model.format)
-    with showing_progress() as progress:
-        runtimes = Runtimes(targets, arguments.timeout, progress)
-        fix = fix_onnx(model, output, source, assumed, runtimes, arguments.instead_of_error)
+    fix = models.fix(
+        arguments.model,
+        arguments.output,
+        arguments.source,
+        on=arguments.on or None,
+        assume=arguments.assume,
+        instead_of_error=arguments.instead_of_error,
+        timeout=arguments.timeout,
+        python=arguments.python,
+        monitor=Terminal(),
+    )
     summary.say_target_faults(fix.targets)
     if fix.failure:
         say(one_line(f"Nothing was written, as a check failed: {fix.failure}"), "bold red")

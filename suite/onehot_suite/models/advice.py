@@ -28,7 +28,11 @@ _OTHER_TYPES = "Cast its indices to int32 in the source, and give it float32 val
 
 
 def advise(
-    finding: Finding, model: Model, source: Source, assumed: Mapping[Tensor, Ranges], cases: Path
+    finding: Finding,
+    model: Model,
+    source: Source,
+    assumed: Mapping[Tensor, Ranges],
+    cases: Path | None,
 ) -> None:
     record, site = finding.record, finding.site
     if record.status in ("safe", "agrees"):
@@ -54,7 +58,7 @@ def advise(
     if is_input and could_help and (record.depth or 0) > 0:
         held = scan_with(*assume_options({given: site.classes}))
         _add(record, "If you know what the input holds, say so:", held)
-    if failure := _first_failure(finding):
+    if cases and (failure := _first_failure(finding)):
         target = f"{failure[1]}@{source.name}" if source.name else failure[1]
         repro = _command("repro", failure[0], _path(cases), f"--target={target}")
         _add(record, "For a script that shows it:", repro)

@@ -11,6 +11,7 @@ from onehot_suite.models.findings import cases_of, findings_of
 from onehot_suite.models.graph import Model, Tensor
 from onehot_suite.models.source import Source
 from onehot_suite.models.trying import Runtimes, try_on
+from onehot_suite.runner.registry import install_readers
 from onehot_suite.schema.case import Case
 from onehot_suite.stored.files import folder_for
 from onehot_suite.stored.scan import Scan
@@ -23,13 +24,13 @@ def scan_model(
     source: Source,
     assumed: Mapping[Tensor, Ranges],
     runtimes: Runtimes,
-    out: Path,
+    out: Path | None,
 ) -> tuple[Scan, list[Case]]:
     """Also gives the cases that were run, which its advice takes to be saved under `out`."""
     facts = analyse(model, assumed)
     findings = findings_of(model, facts, source.contract)
     results = try_on(runtimes, findings, model, facts, source.contract)
-    cases = folder_for(out, complete=results.complete) / CASE_FILE
+    cases = folder_for(out, complete=results.complete) / CASE_FILE if out else None
     for finding in findings:
         if not (source.name or finding.site.is_in_range or finding.site.is_range_check):
             finding.is_doubtful = True
@@ -47,5 +48,6 @@ def scan_model(
         targets=results.targets,
         environment=machine.describe(),
         complete=results.complete,
+        not_installed=install_readers(model.format) if shown and not runtimes.targets else {},
     )
     return scan, cases_of(findings)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from onehot_suite.errors import InputError, unknown
+from onehot_suite.errors import InputError, argument, unknown
 from onehot_suite.loading.contracts import find_contract
 from onehot_suite.loading.manifests import manifests
 from onehot_suite.models.analysis.ranges import Ranges, of_type, with_fractions
@@ -46,7 +46,7 @@ def assumptions(model: Model, given: Sequence[str]) -> dict[Tensor, Ranges]:
     assumed: dict[Tensor, Ranges] = {}
     for text in given:
         name, equals, listed = (part.strip() for part in text.rpartition("="))
-        place = f"--assume {printable(text)}"
+        place = argument("assume", printable(text))
         if not (name and equals):
             raise InputError(f"{place}: write it as INPUT=RANGES, such as labels=0..149,-100")
         if name not in model.inputs:

@@ -1,7 +1,9 @@
 """Tries the sites of a model on real runtimes."""
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from onehot_suite.loading.corpus import Corpus, with_shipped_deviations
 from onehot_suite.models.analysis.tensor_facts import TensorFacts
@@ -16,6 +18,8 @@ from onehot_suite.schema.contract import Contract
 from onehot_suite.stored.results import Result, Results
 from onehot_suite.text import quoted
 
+T = TypeVar("T")
+
 
 @dataclass(frozen=True)
 class Runtimes:
@@ -24,6 +28,10 @@ class Runtimes:
     targets: Sequence[ChosenTarget]
     timeout: float
     progress: Progress
+    cancel: threading.Event
+
+    def each(self, work: Callable[[ModelRunner], T]) -> dict[str, T]:
+        return on_each(self.targets, self.timeout, self.cancel, work)
 
 
 def try_on(
@@ -53,7 +61,13 @@ def try_on(
 def _run_cases(runtimes: Runtimes, findings: Sequence[Finding], source: Contract) -> Results:
     cases, corpus = cases_of(findings), with_shipped_deviations(Corpus())
     held = [replace(t, contract=source.taking(t.contract.signature)) for t in runtimes.targets]
-    options = Options(corpus.deviations, excuse=False, timeout=runtimes.timeout, needs_a_pass=False)
+    options = Options(
+        corpus.deviations,
+        excuse=False,
+        timeout=runtimes.timeout,
+        needs_a_pass=False,
+        cancel=runtimes.cancel,
+    )
     results = run(corpus, cases, held if findings else [], options, runtimes.progress)
     by_case: dict[str, dict[str, Result]] = {case.id: {} for case in cases}
     for result in results.results:
@@ -88,8 +102,7 @@ def _try_the_model(
             return str(failure), is_narrow
         return "", is_narrow
 
-    targets = runtimes.targets if unlike or wide else []
-    for name, (failure, is_narrow) in on_each(targets, runtimes.timeout, work).items():
+    for name, (failure, is_narrow) in (runtimes.each(work) if unlike or wide else {}).items():
         for finding in unlike:
             if failure and name not in finding.record.fails_on:
                 finding.doubt(f"{name} cannot load the model, to try it as it is there: {failure}")

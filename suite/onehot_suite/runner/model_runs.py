@@ -50,10 +50,12 @@ class ModelRunner:
 
 
 def on_each(
-    runtimes: Sequence[ChosenTarget], timeout: float, work: Callable[[ModelRunner], T]
+    runtimes: Sequence[ChosenTarget],
+    timeout: float,
+    cancel: threading.Event,
+    work: Callable[[ModelRunner], T],
 ) -> dict[str, T]:
     """Does the work side by side, and gives what came of it by runtime."""
-    cancel = threading.Event()
 
     def work_on(target: ChosenTarget) -> T:
         with closing(ModelRunner(target, timeout, cancel)) as runner:
@@ -62,6 +64,11 @@ def on_each(
     with ThreadPoolExecutor(len(usable_cores())) as pool:
         try:
             return dict(zip((r.name for r in runtimes), pool.map(work_on, runtimes), strict=True))
-        finally:
-            cancel.set()
+        except BaseException as stop:
+            is_interrupted = cancel.is_set() or isinstance(stop, KeyboardInterrupt)
+            if is_interrupted:
+                cancel.set()
             pool.shutdown(cancel_futures=True)
+            if is_interrupted:
+                raise KeyboardInterrupt from None
+            raise

@@ -66,6 +66,8 @@ class Scan(StoredFile):
     targets: dict[str, TargetRecord] = {}
     environment: dict[str, Any] = {}
     complete: bool = True
+    not_installed: dict[str, str] = {}
+    """If no runtime of its format is installed, each with the command that installs it."""
 
     @property
     def status(self) -> Status:

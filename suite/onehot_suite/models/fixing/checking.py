@@ -20,7 +20,7 @@ from onehot_suite.models.graph import Model, Tensor
 from onehot_suite.models.site_cases import Trial
 from onehot_suite.models.sites import find_sites
 from onehot_suite.models.trying import Runtimes
-from onehot_suite.runner.model_runs import DidNotRun, ModelRunner, on_each
+from onehot_suite.runner.model_runs import DidNotRun, ModelRunner
 from onehot_suite.text import quoted
 
 
@@ -71,7 +71,7 @@ def check_on(
             (finding, SiteCheck.write(trial, meaning, Path(folder, f"{number}.onnx")))
             for number, ((trial, *_), (finding, meaning)) in enumerate(trials.items())
         ]
-        seen = on_each(runtimes.targets, runtimes.timeout, partial(_check, fixed, whole, sites))
+        seen = runtimes.each(partial(_check, fixed, whole, sites))
     if lenient := [name for name, each in seen.items() if not each.refuses]:
         others = [f"--on {name}" for name in seen if name not in lenient]
         fewer = f", or ask only those that can, with {' '.join(others)}" if others else ""

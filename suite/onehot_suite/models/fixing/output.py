@@ -15,10 +15,10 @@ def checked_output(given: Path, original: Path, data_files: set[str]) -> Path:
     """The file to write, in a spelling that making a folder cannot give another meaning."""
     output = given.resolve() if given.name in ("", "..") else given.parent.resolve() / given.name
     if output.exists() and not output.is_file():
-        raise InputError(f"-o {given}: this is a folder or a device. Name the file to write.")
+        raise InputError(f"{given}: this is a folder or a device. Name the file to write.")
     for kept in (original, *(original.parent / name for name in data_files)):
         if output.exists() and output.samefile(kept):
-            raise InputError(f"-o {given}: fix never writes over its input. Name another file.")
+            raise InputError(f"{given}: fix never writes over its input. Name another file.")
     for name in data_files:
         weights, copy = original.parent / name, output.parent / name
         is_other = (
@@ -26,7 +26,7 @@ def checked_output(given: Path, original: Path, data_files: set[str]) -> Path:
         )
         if is_other or copy == output:
             raise InputError(
-                f"-o {given}: the model's weights go to {copy}, which is another file. "
+                f"{given}: the model's weights go to {copy}, which is another file. "
                 "Name another folder."
             )
     return output

@@ -1,0 +1,214 @@
+"""`scan` and `fix`."""
+
+import threading
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, get_args
+
+from onehot_suite.api.choosing import PathLike, check_timeout
+from onehot_suite.api.monitor import SILENT, Monitor
+from onehot_suite.api.results import html_table
+from onehot_suite.environments.uv import Notify
+from onehot_suite.errors import InputError, Status, argument, unknown
+from onehot_suite.loading.contracts import find_contract
+from onehot_suite.loading.writing_cases import cases_text
+from onehot_suite.models.advice import for_tflite
+from onehot_suite.models.fixing.meaning import InsteadOfError
+from onehot_suite.models.fixing.outcome import Fix
+from onehot_suite.models.fixing.output import checked_output
+from onehot_suite.models.formats.reading import read_model
+from onehot_suite.models.scanning import CASE_FILE, scan_model
+from onehot_suite.models.source import assumptions, source_of
+from onehot_suite.models.trying import Runtimes
+from onehot_suite.report import scan_text
+from onehot_suite.runner.registry import known_entries
+from onehot_suite.runner.resolving import installed_targets, parse_target, resolve
+from onehot_suite.runner.target_run import DEFAULT_TIMEOUT
+from onehot_suite.runner.targets import ChosenTarget
+from onehot_suite.schema.case import Case
+from onehot_suite.stored.files import claim_folder, folder_for, write_text
+from onehot_suite.stored.scan import Scan, SiteRecord
+from onehot_suite.text import printable
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Assumed = Mapping[str, str] | Sequence[str]
+"""Ranges such as "0..149,-100" by input, or texts such as "labels=0..149"."""
+_COLUMNS = ("node", "pattern", "depth", "status", "indices")
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class ScanResults:
+    """A status for each site of a model. It is true just when it is `ok`."""
+
+    data: Scan
+    """All that scan.json holds."""
+    folder: Path | None = None
+    """Where scan.json and its report were written, if they were."""
+
+    @property
+    def sites(self) -> list[SiteRecord]:
+        return self.data.sites
+
+    @property
+    def status(self) -> Status:
+        """What the command would exit with."""
+        return self.data.status
+
+    @property
+    def ok(self) -> bool:
+        """Whether every site is `safe` or `agrees`."""
+        return self.status == Status.OK
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """A row for each site."""
+        import pandas as pd  # It takes half a second.
+
+        return pd.DataFrame(self._rows(), columns=list(_COLUMNS))
+
+    def __repr__(self) -> str:
+        return f"<ScanResults: {printable(scan_text.headline(self.data))}>"
+
+    def _repr_html_(self) -> str | None:
+        return html_table(_COLUMNS, self._rows()) or None
+
+    def _rows(self) -> list[list[object]]:
+        return [[getattr(site, column) for column in _COLUMNS] for site in self.sites]
+
+
+class FixResults(Fix):
+    """What was mended, and what was checked. It is true just when it is `ok`."""
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def _repr_html_(self) -> str | None:
+        rows = [(node, "fixed", change) for node, change in self.mended]
+        rows += [(node, "not fixed", why) for node, why in self.left]
+        rows += [("", "not known to be right", why) for why in (self.failure, *self.doubts) if why]
+        return html_table(("node", "status", "detail"), rows) or None
+
+
+def scan(
+    model: PathLike,
+    source: PathLike | None = None,
+    *,
+    on: str | Sequence[str] | None = None,
+    assume: Assumed = (),
+    out: PathLike | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+    python: PathLike | None = None,
+    monitor: Monitor = SILENT,
+) -> ScanResults:
+    """Find the one-hots of an ONNX or TFLite file, and try them on real runtimes.
+
+    Args:
+        model: The file.
+        source: The contract of the framework that it was written in. By default, the file says.
+        on: The runtimes. By default, all that are installed and read the format.
+        assume: What its inputs hold, such as `{"labels": "0..149,-100"}`.
+        out: A folder for scan.json, a report and the cases. By default nothing is written.
+        timeout: The seconds allowed for one call.
+        python: Another Python, or its environment, that runs every runtime.
+        monitor: Is told of progress. By default nothing is printed.
+
+    Raises:
+        InputError: An argument or the file is wrong.
+    """
+    check_timeout(timeout)
+    read, folder = read_model(Path(model)), None if out is None else Path(out)
+    written_in, assumed = source_of(read, str(source or "")), assumptions(read, _texts(assume))
+    targets, cancel = _runtimes(on, read.format, python, monitor.notify), threading.Event()
+    claim = claim_folder(folder) if folder else nullcontext()
+    with claim, monitor.watching(cancel) as progress:
+        runtimes = Runtimes(targets, timeout, progress, cancel)
+        found, cases = scan_model(read, written_in, assumed, runtimes, folder)
+        return ScanResults(found, _write(found, cases, folder) if folder else None)
+
+
+def fix(
+    model: PathLike,
+    fixed: PathLike,
+    source: PathLike,
+    *,
+    on: str | Sequence[str] | None = None,
+    assume: Assumed = (),
+    instead_of_error: InsteadOfError = "raise",
+    timeout: float = DEFAULT_TIMEOUT,
+    python: PathLike | None = None,
+    monitor: Monitor = SILENT,
+) -> FixResults:
+    """Write an ONNX model whose one-hots keep the meaning that they had in their source.
+
+    Args:
+        model: The ONNX file. It is never changed.
+        fixed: The file to write. It is not written if a check of it fails.
+        source: The contract of the framework that the model was written in.
+        instead_of_error: What an index gives where the source raises an error.
+
+    The other arguments are those of `scan`.
+
+    Raises:
+        InputError: An argument or the file is wrong.
+    """
+    check_timeout(timeout)
+    if instead_of_error not in (choices := get_args(InsteadOfError)):
+        cause = unknown("value", instead_of_error, choices)
+        raise InputError(f"{argument('instead_of_error')}: {cause}")
+    read = read_model(Path(model))
+    contract, assumed = find_contract(str(source)), assumptions(read, _texts(assume))
+    if read.format == "tflite":
+        raise InputError(for_tflite(read, assumed))
+    from onehot_suite.models.fixing.fixing import fix_onnx  # It imports onnx.
+
+    output = checked_output(Path(fixed), read.path, read.data_files)
+    targets, cancel = _runtimes(on, read.format, python, monitor.notify), threading.Event()
+    with monitor.watching(cancel) as progress:
+        runtimes = Runtimes(targets, timeout, progress, cancel)
+        done = fix_onnx(read, output, contract, assumed, runtimes, instead_of_error)
+    return FixResults(**vars(done))
+
+
+def _texts(assume: Assumed) -> list[str]:
+    if isinstance(assume, Mapping):
+        return [f"{name}={ranges}" for name, ranges in assume.items()]
+    return [assume] if isinstance(assume, str) else list(map(str, assume))
+
+
+def _runtimes(
+    on: str | Sequence[str] | None, model_format: str, python: PathLike | None, notify: Notify
+) -> list[ChosenTarget]:
+    interpreter = Path(python) if python else None
+    if on is None:
+        return [t for t in installed_targets("cpu", interpreter) if t.entry.reads == model_format]
+    names = [on] if isinstance(on, str) else list(on)
+    if not (names and all(isinstance(name, str) for name in names)):
+        raise InputError(f"{argument('on')}: name a runtime, or leave it out to get them all")
+    for name in names:
+        target, place = parse_target(name)[0], argument("on", name)
+        if target.entry.reads != model_format:
+            readers = ", ".join(e.name for e in known_entries().values() if e.reads == model_format)
+            raise InputError(f"{place}: it does not read {model_format}. These do: {readers}.")
+        if target.named_contract:
+            raise InputError(f"{place}: name the contract with {argument('source')}")
+    return resolve(names, "cpu", interpreter, notify)
+
+
+def _write(found: Scan, cases: Sequence[Case], out: Path) -> Path:
+    from onehot_suite.report.writing import write_scan  # It brings pandas.
+
+    folder = folder_for(out, complete=found.complete)
+    if cases:
+        fields = [case.model_dump(exclude_defaults=True) for case in cases]
+        write_text(folder / CASE_FILE, cases_text(fields))
+    else:
+        (folder / CASE_FILE).unlink(missing_ok=True)  # It would be another model's.
+    found.save(folder / "scan.json")
+    write_scan(found, folder)
+    return folder
