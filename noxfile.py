@@ -131,10 +131,12 @@ def lower_bounds(session: nox.Session) -> None:
 
 @nox.session(python=False)
 def benchmark(session: nox.Session) -> None:
-    """Time the in-house backends and every peer. Run nothing else meanwhile."""
-    install(session, *EVERYTHING)
-    out = "--out=onehot-results/benchmark"
-    run(session, "onehot-suite", "bench", PROCESSES, out, *session.posargs)
+    """Time what `conformance` checks, or with `-- --all` every peer. Run nothing else meanwhile."""
+    chosen = any(each == "--all" or each.startswith("--target") for each in session.posargs)
+    install(session, *(EVERYTHING if chosen else CORE_EXTRAS))
+    arguments = [each for each in session.posargs if each != "--all"]
+    arguments += [] if chosen else targets(*CORE_TARGETS)
+    run(session, "onehot-suite", "bench", PROCESSES, "--out=onehot-results/benchmark", *arguments)
 
 
 @nox.session(python=False, name="scan-benchmark")

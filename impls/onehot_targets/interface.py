@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
@@ -28,6 +29,7 @@ MisuseSymptom = Literal[
 ]
 Built = Callable[[Call], Any]
 """A function or a model that was made for one call, and runs calls like it."""
+_KEPT_MODEL_BYTES = 2**24
 
 
 @dataclass(frozen=True)
@@ -181,6 +183,19 @@ class Exporter:
         """The model takes `call.inputs`, so their values stay out of it."""
         raise NotImplementedError
 
+    def exported(self, call: Call) -> bytes:
+        """Calls that differ only in the values of their indices share one export."""
+        fields = {**vars(call), "indices": (call.indices.dtype, call.indices.shape)}
+        key = repr((fields, call.indices.strides, call.values.tobytes()))
+        model = self._models.get(key) or self.export(call)
+        if len(model) + sum(map(len, self._models.values())) <= _KEPT_MODEL_BYTES:
+            self._models[key] = model
+        return model
+
+    @cached_property
+    def _models(self) -> dict[str, bytes]:
+        return {}
+
 
 class Route(Compiling):
     """An exporter, and a runtime that reads what it writes."""
@@ -190,4 +205,4 @@ class Route(Compiling):
         self.exporter, self.runtime = exporter, runtime
 
     def build(self, call: Call) -> Built:
-        return self.runtime.build_from(self.exporter.export(call))
+        return self.runtime.build_from(self.exporter.exported(call))

@@ -1,5 +1,7 @@
 """Starts a worker: `python __main__.py FD`, where FD is its end of a socket to the parent.
 
+With an adapter's module after FD, it starts a fork server for that adapter's workers.
+
 It is run by path, so that nothing of this project has to be installed beside the framework.
 """
 
@@ -30,6 +32,10 @@ if __name__ == "__main__":
     sys.path[:] = [folder for folder in sys.path if Path(folder) != HERE]
     sys.meta_path.insert(0, OwnPackageFinder())
 
+    from onehot_targets.worker.forking import serve_forks
     from onehot_targets.worker.session import serve
 
-    serve(int(sys.argv[1]))
+    if sys.argv[2:]:
+        serve_forks(int(sys.argv[1]), sys.argv[2])
+    else:
+        serve(int(sys.argv[1]))

@@ -12,6 +12,7 @@ import socket
 import sys
 import traceback
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -30,11 +31,27 @@ _PR_SET_PDEATHSIG = 1
 _ALLOCATION = re.compile("memory|alloc|exhausted", re.IGNORECASE)
 
 
+def die_with_parent() -> None:
+    """Leave no process behind, even if the parent is killed outright."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+@contextmanager
+def importing() -> Iterator[None]:
+    """A framework makes a million objects that last. No collection need walk them, now or later."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def serve(descriptor: int) -> None:
     os.set_inheritable(descriptor, False)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    if sys.platform == "linux":  # Leave no worker behind, even if the parent is killed outright.
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    die_with_parent()
     channel, session = Channel(socket.socket(fileno=descriptor)), Session()
     channel.send({"id": 0, "kind": "hello", "protocol": VERSION})
     number = 0
@@ -75,15 +92,17 @@ class Session:
     def load(self, request: Message) -> Message:
         if request["cores"] and sys.platform == "linux":
             os.sched_setaffinity(0, request["cores"])
+        settings = Settings(**request["settings"])
         try:
-            settings = Settings(**request["settings"])
-            target = load(request["adapter"], settings, request["runtime"], request.get("pickled"))
+            with importing():
+                target = load(
+                    request["adapter"], settings, request["runtime"], request.get("pickled")
+                )
             device = target.device()
         except Exception as error:
             lines = traceback.format_exception(None, error, error.__traceback__, -1, chain=False)
             return {"kind": "not-loaded", "message": "".join(lines[1:]).strip()}
         self.target = target
-        gc.freeze()  # Collections need not walk a framework's million objects again.
         is_short = isinstance(target, UserFunction) and target.is_short
         return {"kind": "loaded", "device": device, "short": is_short}
 

@@ -15,6 +15,7 @@ from onehot_suite.stored.results import Symptom
 from onehot_targets.call import STRING, Array, Call, name_of
 
 _BLOCK_ELEMENTS = 2**20
+_CACHED_ELEMENTS = 2**15
 _SHOWN = 8
 
 
@@ -110,6 +111,8 @@ def _compare_values(output: Array, expected: Expectation) -> Mismatch | None:
     )
     cube = output.reshape(outer, call.shape[call.position], inner)
     classes = expected.classes.reshape(outer, 1, inner)
+    if _is_right(cube, classes, call):
+        return None
     first, missing, extra = None, False, False
     for o, d, i in _blocks(cube.shape):
         block, hot = cube[o, d, i], classes[o, :, i]
@@ -140,6 +143,24 @@ def _compare_values(output: Array, expected: Expectation) -> Mismatch | None:
         "moved-hot" if missing and extra else "missing-hot" if missing else "extra-hot",
         f"expected {_hot(wanted_hot)}, got {_hot(got_hot)}{_whose(first, call)}",
     )
+
+
+def _is_right(cube: Array, classes: Array, call: Call) -> bool:
+    """In one pass: each hot place is on, and no other place differs from off."""
+    depth, inner = cube.shape[1:]
+    flat, unexplained = cube.reshape(-1), cube.size
+    for start in range(0, classes.size, _CACHED_ELEMENTS):
+        hot = classes.reshape(-1)[start : start + _CACHED_ELEMENTS]
+        at = np.flatnonzero(hot >= 0)
+        rows = at + start
+        held = flat[rows + (rows // inner * (depth - 1) + hot[at]) * inner]
+        if not identical(held, call.on_value).all():
+            return False
+        unexplained -= held.size - int(np.count_nonzero(identical(held, call.off_value)))
+    for start in range(0, flat.size, _BLOCK_ELEMENTS):
+        block = flat[start : start + _BLOCK_ELEMENTS]
+        unexplained -= int(np.count_nonzero(identical(block, call.off_value)))
+    return unexplained == 0
 
 
 def _blocks(shape: tuple[int, ...]) -> Iterator[tuple[slice, ...]]:

@@ -75,7 +75,10 @@ def describe(expected: Expectation) -> Expected:
 def unusual_places(call: Call) -> list[tuple[int, ...]]:
     """Where the first few distinct indices lie of each kind that is not plainly a class."""
     flat, depth = widened(call.indices).ravel(), call.depth or 0
-    unusual = np.flatnonzero(~((flat >= 0) & (flat < depth) & (flat == np.trunc(flat))))
+    is_whole = flat.dtype.kind != "f" or flat == np.trunc(flat)
+    unusual = np.flatnonzero(~((flat >= 0) & (flat < depth) & is_whole))
+    if not unusual.size:
+        return []
     distinct = np.sort(unusual[np.unique(flat[unusual], return_index=True)[1]])
     kinds = np.digitize(
         flat[distinct].astype(np.float64), sorted([-(2**31), -depth, 0, depth, 2**31])
@@ -109,7 +112,7 @@ def _summarise(arrays: Sequence[Array], call: Call, shape: list[int]) -> Outcome
         flat = array.reshape(-1)
         for start in range(0, flat.size, _CHUNK):
             chunk = flat[start : start + _CHUNK]
-            digest.update(chunk.tobytes())
+            digest.update(np.ascontiguousarray(chunk).view(np.uint8).data)
             pattern.update(_marks(chunk, call))
     dtype = arrays[0].dtype if arrays else call.dtype
     return Outcome(
@@ -127,5 +130,6 @@ def _marks(chunk: Array, call: Call) -> bytes:
         return chunk.tobytes()
     on, off = (call.on_value, call.off_value) if chunk.dtype == call.dtype else (1, 0)
     is_on = identical(chunk, on)
-    foreign = chunk[~is_on & ~identical(chunk, off)]
-    return np.packbits(is_on).tobytes() + foreign.tobytes()
+    is_known = is_on | identical(chunk, off)
+    foreign = b"" if is_known.all() else chunk[~is_known].tobytes()
+    return np.packbits(is_on).tobytes() + foreign

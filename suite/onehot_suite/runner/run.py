@@ -98,7 +98,7 @@ def not_installed_beside(targets: Sequence[ChosenTarget]) -> dict[str, str]:
     return {name: how for name, how in not_installed(chosen).items() if name not in supplied}
 
 
-def _slowest_first(each: TargetRun) -> tuple[bool, bool]:
-    """So that no core is left idle at the end."""
+def _slowest_first(each: TargetRun) -> tuple[bool, bool, int]:
+    """So that no core is left idle at the end. One that needs more modules tends to take longer."""
     entry = each.target.entry
-    return not entry.slow, entry.light
+    return not entry.slow, entry.light, -len(entry.modules)

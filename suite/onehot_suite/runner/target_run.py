@@ -3,16 +3,18 @@
 import threading
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field, replace
 
 from onehot_suite.judge.caller import ExtraCall
 from onehot_suite.judge.prepared_case import PreparedCase
 from onehot_suite.judge.verdicts import Judgement
 from onehot_suite.loading.corpus import AnyCase
+from onehot_suite.runner.compilation_cache import cache_variables
 from onehot_suite.runner.deviations import TargetDeviations
 from onehot_suite.runner.supervisor import Supervisor
 from onehot_suite.runner.targets import ChosenTarget
-from onehot_suite.runner.worker import Cancelled, CouldNotStart
+from onehot_suite.runner.worker import Cancelled, CouldNotStart, Launcher
 from onehot_suite.schema.deviation import Deviation
 from onehot_suite.stored.results import Result
 
@@ -64,8 +66,7 @@ class TargetRun:
             return
         started = time.monotonic()
         try:
-            launcher = self.target.launcher(self._options.timeout, self._options.cancel)
-            with Supervisor(launcher, self._report) as supervisor:
+            with self._launcher() as launcher, Supervisor(launcher, self._report) as supervisor:
                 self.record.device = supervisor.device
                 self.record.incidents = supervisor.incidents
                 for case in self.cases:
@@ -79,6 +80,12 @@ class TargetRun:
             pass
         self.record.not_run -= len(self._results)
         self.record.seconds = round(time.monotonic() - started, 1)
+
+    def _launcher(self) -> AbstractContextManager[Launcher]:
+        launcher = self.target.launcher(self._options.timeout, self._options.cancel)
+        variables = {**cache_variables(self.target.packages), **launcher.variables}
+        launcher = replace(launcher, variables=variables)
+        return launcher.forking() if self.target.entry.forks else nullcontext(launcher)
 
     def _run(self, prepared: PreparedCase, supervisor: Supervisor) -> None:
         if self._options.cancel.is_set():

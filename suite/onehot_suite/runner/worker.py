@@ -6,13 +6,15 @@ import select
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import threading
 import time
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from onehot_suite.judge.caller import BrokenProtocol, Died, SuiteFault
+from onehot_suite.runner.fork_server import Forked, fork
 from onehot_targets.worker.channel import VERSION, Channel, Message, ProtocolError
 
 START_SECONDS = 300
@@ -41,9 +43,50 @@ class Launcher:
     cancel: threading.Event = field(default_factory=threading.Event)
     loaded: Message = field(default_factory=dict)
     """It is filled with what a worker says of the target, once that is loaded."""
+    server: socket.socket | None = None
+    """Leads to the fork server, if there is one."""
 
     def start(self) -> "Worker":
         return Worker(self)
+
+    @contextlib.contextmanager
+    def forking(self) -> Iterator["Launcher"]:
+        """One whose workers are forked from a process that has imported the adapter."""
+        if sys.platform != "linux":
+            yield self
+            return
+        server, theirs = socket.socketpair()
+        with theirs:
+            module = self.load["adapter"].rpartition(":")[0]
+            process = self._spawn(theirs.fileno(), subprocess.DEVNULL, module)
+        with process, server:
+            try:
+                yield replace(self, server=server)
+            finally:
+                process.kill()
+
+    def process(self, channel: int, log: int) -> subprocess.Popen[bytes] | Forked:
+        deadline = time.monotonic() + START_SECONDS
+
+        def check() -> None:
+            if self.cancel.is_set():
+                raise Cancelled
+            if time.monotonic() > deadline:
+                raise CouldNotStart(f"its import did not end within {START_SECONDS} s")
+
+        forked = self.server and fork(self.server, channel, log, check)
+        return forked or self._spawn(channel, log)
+
+    def _spawn(self, channel: int, log: int, *arguments: str) -> subprocess.Popen[bytes]:
+        return subprocess.Popen(
+            [*self.command, str(channel), *arguments],
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            pass_fds=[channel],
+            env={**os.environ, **self.variables},
+            start_new_session=True,  # Ctrl-C is the parent's to handle.
+        )
 
 
 class Worker:
@@ -58,15 +101,7 @@ class Worker:
         self._socket, theirs = socket.socketpair()
         self._channel = Channel(self._socket)
         with theirs:
-            self._process = subprocess.Popen(
-                [*launcher.command, str(theirs.fileno())],
-                stdin=subprocess.DEVNULL,
-                stdout=self._log,
-                stderr=self._log,
-                pass_fds=[theirs.fileno()],
-                env={**os.environ, **launcher.variables},
-                start_new_session=True,  # Ctrl-C is the parent's to handle.
-            )
+            self._process = launcher.process(theirs.fileno(), self._log.fileno())
         self.usable = True
         try:
             self._greet()

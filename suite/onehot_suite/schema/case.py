@@ -12,11 +12,13 @@ from onehot_suite import limits
 from onehot_suite.schema import numbers
 from onehot_suite.schema.contract import Contract
 from onehot_suite.schema.generator import Generator
+from onehot_suite.schema.kept_arrays import KeptArrays
 from onehot_suite.schema.numbers import DepthType, IndexType, Nested, Number, OutputType
 from onehot_suite.schema.record import Count, FieldError, Integer, Name, Record
 from onehot_suite.schema.site import CaseSite
 from onehot_targets.call import Array, Layout, dtype_named, repeated_axes
 
+_KEPT = KeptArrays(most_bytes=2**27)
 Indices = Annotated[
     Annotated[Generator, Tag("generator")] | Annotated[Nested, Tag("literal")],
     Discriminator(lambda value: "generator" if isinstance(value, dict | Generator) else "literal"),
@@ -155,6 +157,9 @@ class Case(Labelled):
         return tuple(sorted({*self.dynamic_axes, *varying}))
 
     def array(self) -> Array:
+        return _KEPT.get(self, self._build_array)
+
+    def _build_array(self) -> Array:
         if isinstance(self.indices, Generator):
             return self.indices.generate(self.index_shape, self.index_type)
         return numbers.array(self.indices, self.index_type, "indices").reshape(self.index_shape)

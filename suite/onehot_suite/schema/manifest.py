@@ -40,6 +40,8 @@ class TargetFacts(Record):
     """The format of the models that it writes, if its adapter is an `Exporter`."""
     slow: bool = False
     """It compiles or converts every call, so by default it takes only the cases tagged `core`."""
+    forks: bool = False
+    """Calls are known to kill its worker, and a process that has imported its adapter can fork."""
     eager: bool = False
     """Calls share the framework's state, so each is repeated to see that it leaves none behind."""
     takes: frozenset[Feature] = frozenset()
@@ -86,6 +88,8 @@ class Manifest(Record):
     backend: Backend | None = None
     telemetry_off: dict[str, str] = {}
     """Environment variables. Every worker gets them, as any kernel may import this framework."""
+    compilation_cache: dict[str, dict[str, str]] = {}
+    """For a module, the environment variables that turn its own cache on, in `{folder}`."""
     producers: dict[str, str] = {}
     """The names that its exporters leave in a model file, each with the contract of the source."""
     all_off_in_model: str = ""

@@ -3,6 +3,7 @@
 import cmath
 import math
 import re
+from functools import cache
 from typing import Annotated, Any
 
 import numpy as np
@@ -63,11 +64,13 @@ Number = Annotated[Any, WithJsonSchema({"type": ["number", "boolean", "string"]}
 Nested = Annotated[Any, WithJsonSchema({"type": ["array", "number", "boolean", "string"]})]
 
 
+@cache
 def is_comparable(dtype: np.dtype[Any]) -> bool:
     """Whether an output of this type can be judged element by element."""
     return dtype == STRING or (dtype.name in OUTPUT_TYPES and dtype.isnative)
 
 
+@cache  # NumPy is slow to give a type's name.
 def is_float(dtype: np.dtype[Any]) -> bool:
     return dtype.name in FLOATS
 
@@ -177,7 +180,9 @@ def converted(values: Array, dtype: np.dtype[Any]) -> Array | None:
 def to_json(values: Any) -> Any:
     """An array or a scalar as nested lists of strict JSON."""
     if isinstance(values, np.ndarray | np.generic):
-        return to_json(values.tolist())
+        kind = values.dtype.kind
+        is_strict = kind in "biuU" or (is_float(values.dtype) and np.isfinite(values).all())
+        return values.tolist() if is_strict else to_json(values.tolist())
     if isinstance(values, list):
         return [to_json(value) for value in values]
     if isinstance(values, complex):

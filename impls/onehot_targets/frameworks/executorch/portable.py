@@ -9,15 +9,18 @@ from executorch.runtime import Runtime
 from onehot_targets.call import Array, Call
 from onehot_targets.frameworks.torch.module import Model, Wrapped, example
 from onehot_targets.frameworks.torch.timed_forms import Encode, exported_forms
-from onehot_targets.interface import Built, Compiling, Form, stage
+from onehot_targets.interface import Built, Compiling, Exporter, Form, stage
 
 
-class ExecuTorch(Compiling):
-    def build(self, call: Call) -> Built:
+class ExecuTorch(Compiling, Exporter):
+    def export(self, call: Call) -> bytes:
         with stage("convert"):
             # Made afresh, or it would keep the strides of 0 that NumPy gives an empty array.
             fresh = tuple(each.new_zeros(each.shape) for each in example(call))
-        execute = _load(Model(call), fresh)
+        return _export(Model(call), fresh)
+
+    def build(self, call: Call) -> Built:
+        execute = _load(self.exported(call))
 
         def run(each: Call) -> Array:
             with stage("run"):
@@ -30,16 +33,19 @@ class ExecuTorch(Compiling):
         indices = torch.from_numpy(call.indices)
 
         def convert(encode: Encode) -> Encode:
-            return _load(Wrapped(encode), (indices,))
+            return _load(_export(Wrapped(encode), (indices,)))
 
         return exported_forms(call, indices, convert)
 
 
-def _load(model: torch.nn.Module, inputs: tuple[torch.Tensor, ...]) -> Callable[..., torch.Tensor]:
+def _export(model: torch.nn.Module, inputs: tuple[torch.Tensor, ...]) -> bytes:
     with stage("convert"):
-        exported = to_edge(torch.export.export(model, inputs)).to_executorch()
+        return bytes(to_edge(torch.export.export(model, inputs)).to_executorch().buffer)
+
+
+def _load(model: bytes) -> Callable[..., torch.Tensor]:
     with stage("load"):
-        program = Runtime.get().load_program(exported.buffer)
+        program = Runtime.get().load_program(model)
         method = program.load_method("forward")
     # The method dies with its program.
     return lambda indices, _owner=program: method.execute([indices])[0]
