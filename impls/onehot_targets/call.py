@@ -92,6 +92,8 @@ class Call:
     """On, off and the type are left out. The fields hold what the contract says they then are."""
     any_dtype: bool = False
     """The target cannot be told the type, and may give any."""
+    layout: Layout = "dense"
+    """The worker lays the indices out in this way before the target sees them."""
 
     @property
     def has_plain_values(self) -> bool:

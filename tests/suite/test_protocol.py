@@ -105,10 +105,10 @@ def test_a_bad_exit_that_no_call_caused_is_an_incident(cli, write, misbehave, mi
 
 
 def test_a_worker_of_another_version_is_refused(cli, write, monkeypatch):
-    monkeypatch.setattr(worker, "VERSION", 2)
+    monkeypatch.setattr(worker, "VERSION", 99)
     ran = cli("run", write(*calls(3)), "--target", "numpy")
     assert ran.status == 3
-    assert "does not speak version 2" in ran.err
+    assert "does not speak version 99" in ran.err
 
 
 def test_a_fault_of_an_adapter_is_not_the_targets(cli, write, tmp_path):

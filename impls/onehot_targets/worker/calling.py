@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from onehot_targets.call import STRING, Array, Call, Layout, dtype_named
+from onehot_targets.call import STRING, Array, Call, dtype_named
 from onehot_targets.interface import Misuse, Sparse
 from onehot_targets.worker.channel import Message
 from onehot_targets.worker.layouts import LaidOut
@@ -23,8 +23,8 @@ _HELD_OUTPUTS, _HELD_BYTES = 8, 2**18
 class MadeCall:
     """A call that has been made, with its indices and its outputs still in place."""
 
-    def __init__(self, one_hot: Callable[[Call], Any], call: Call, layout: Layout) -> None:
-        self._one_hot, self._indices = one_hot, LaidOut(call.indices, layout)
+    def __init__(self, one_hot: Callable[[Call], Any], call: Call) -> None:
+        self._one_hot, self._indices = one_hot, LaidOut(call.indices, call.layout)
         self._call = replace(call, indices=self._indices.view)
         self._earlier: list[tuple[Array, Array]] = []
         """Each output, with a copy of what it held."""

@@ -17,7 +17,7 @@ import numpy as np
 
 from onehot_targets.call import Array, dtype_named
 
-VERSION = 1
+VERSION = 2
 Message = dict[str, Any]
 
 _MAX_LINE_BYTES = 2**26

@@ -124,7 +124,7 @@ class Session:
             if request["series"]:
                 assert self._built
                 one_hot = self._built
-            made = MadeCall(one_hot, call, request["layout"])
+            made = MadeCall(one_hot, call)
         except Refusal as refusal:
             about_memory = _ALLOCATION.search(f"{type(refusal.cause).__name__} {refusal}")
             if about_memory and (shortage := memory.shortage(size, generous=True)):

@@ -21,7 +21,7 @@ _VECTOR_WIDTHS = (2, 4, 8, 16)
 
 def features(prepared: PreparedCase) -> list[str]:
     """The plainest come first, as the first of two that fit equally is the one that is shown."""
-    call, layout = prepared.expectation.call, prepared.adapted.layout
+    call, layout = prepared.expectation.call, prepared.adapted.sent.layout
     phrases = [
         "the call is invalid" if prepared.expectation.kind == "error" else "the call is valid"
     ]

@@ -16,7 +16,7 @@ from onehot_suite.faults.features import features
 from onehot_suite.judge.prepared_case import PreparedCase
 from onehot_suite.loading.corpus import AnyCase
 from onehot_suite.runner.targets import ChosenTarget
-from onehot_suite.schema.describing import describe_made_call
+from onehot_suite.schema.describing import describe_call
 from onehot_suite.schema.numbers import OUTPUT_TYPES
 from onehot_suite.stored.results import FailureGroup, Result, Results
 from onehot_suite.text import counted
@@ -98,7 +98,7 @@ def _plain_cause(result: Result) -> str:
 
 def _example(result: Result, prepared: PreparedCase) -> Example:
     for later in prepared.later:  # A series is told by the call in which it failed.
-        if describe_made_call(later, prepared.adapted.layout) == result.failed_call:
+        if describe_call(later) == result.failed_call:
             prepared = replace(prepared, adapted=replace(prepared.adapted, sent=later))
     call = prepared.expectation.call
     elements = max(call.indices.size, 1) * max(abs(call.depth or 1), 1)

@@ -10,7 +10,7 @@ from onehot_suite.judge.prepared_pipeline import PreparedPipeline
 from onehot_suite.judge.rules import rules_for
 from onehot_suite.report.reading import listed, machine
 from onehot_suite.report.writing import markdown_text
-from onehot_suite.schema.describing import describe_made_call
+from onehot_suite.schema.describing import describe_call
 from onehot_suite.stored.results import FAILURES, Result, Results
 
 _MAX_SCRIPT_CHARACTERS = 20_000
@@ -49,7 +49,7 @@ def _call(result: Result, results: Results, prepared: PreparedCase) -> str:
     """As the framework got it, since its maintainers know nothing of the case."""
     if isinstance(prepared, PreparedPipeline):
         return results.cases[result.case].call
-    return result.failed_call or describe_made_call(prepared.adapted.sent, prepared.adapted.layout)
+    return result.failed_call or describe_call(prepared.adapted.sent)
 
 
 def _bases(prepared: PreparedCase) -> list[str]:

@@ -122,9 +122,7 @@ def _steps(prepared: PreparedCase, target: ChosenTarget) -> Iterator[dict[str, A
         yield from _steps(control, target)
     if control or not refilled:
         yield _call(prepared, target, None) | {"refills": []}
-    if refilled and (
-        not control or can_refill(call, control.adapted.sent, prepared.adapted.layout)
-    ):
+    if refilled and (not control or can_refill(call, control.adapted.sent)):
         yield _call(prepared, target, ExtraCall("refilled", call))
 
 
@@ -143,7 +141,7 @@ def _call(prepared: PreparedCase, target: ChosenTarget, extra: ExtraCall | None)
         ),
         "announces": announces,
         "later": [(each, oracle.expect(each, prepared.contract)) for each in prepared.later],
-        "layout": "dense" if is_library(target.entry.adapter) else prepared.adapted.layout,
+        "layout": "dense" if is_library(target.entry.adapter) else call.layout,
         "repeated_axes": repeated_axes(call.indices),
         "outside": prepared.adapted.outside,
         "expected": expected,

@@ -221,8 +221,8 @@ def _did_damage(failure: Finding) -> bool:
 
 def _oddities(prepared: PreparedCase) -> set[str]:
     call, oddities = prepared.adapted.sent, properties_of(prepared.adapted.sent) - {"vector"}
-    if prepared.adapted.layout != "dense":
-        oddities.add(prepared.adapted.layout)
+    if call.layout != "dense":
+        oddities.add(call.layout)
     if call.dtype.name not in (prepared.contract.signature.default_dtype, call.indices.dtype.name):
         oddities.add("other-output-type")
     return oddities

@@ -11,9 +11,7 @@ from onehot_suite.judge.comparison import identical
 from onehot_suite.schema import numbers
 from onehot_suite.schema.case import Case
 from onehot_suite.schema.contract import Signature
-from onehot_targets.call import STRING, Array, Call, Layout, dtype_named, name_of
-
-PAST_MAX_RANK = "a rank above"
+from onehot_targets.call import STRING, Array, Call, dtype_named, name_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +19,6 @@ class Adapted:
     written: Call
     """The case's call, in the target's own output type if the case names none."""
     sent: Call
-    layout: Layout
     steps: tuple[str, ...]
     outside: str | None
     """What about the sent call still lies outside the contract."""
@@ -58,6 +55,7 @@ def as_written(case: Case, signature: Signature) -> Call:
         dynamic_axes=case.open_axes,
         defaults=case.defaults,
         any_dtype=signature.any_dtype,
+        layout=case.layout,
     )
 
 
@@ -72,6 +70,7 @@ def later_calls(case: Case, sent: Call) -> tuple[Call, ...] | None:
             replace(
                 sent,
                 is_later=True,
+                layout="dense",
                 indices=indices,
                 depth=sent.depth if later.depth is None else later.depth,
             )
@@ -80,8 +79,9 @@ def later_calls(case: Case, sent: Call) -> tuple[Call, ...] | None:
 
 
 def adapt(
-    written: Call, signature: Signature, *, layout: Layout = "dense", native: bool = False
+    written: Call, signature: Signature, *, native: bool = False, any_rank: bool = False
 ) -> Adapted:
+    """`any_rank` says that the contract has a rule for ranks past the signature's highest."""
     steps = []
     declared = written.output_shape and "output_shape" not in signature.arguments
     if declared and not native and not oracle.declared_shape_fault(written):
@@ -106,11 +106,11 @@ def adapt(
             dtype = sent.dtype if takes_dtype else default_dtype(sent.indices, signature)
             sent = replace(sent, on_value=dtype.type(1), off_value=dtype.type(0), dtype=dtype)
             steps.append("values")
-        if layout in signature.refused_layouts:
-            layout = "dense"
+        if sent.layout in signature.refused_layouts:
+            sent = replace(sent, layout="dense")
             steps.append("layout")
-    outside = _outside(sent, signature, layout)
-    return Adapted(written, sent, layout, tuple(steps), outside, _impossible(sent, signature))
+    outside = _outside(sent, signature, any_rank)
+    return Adapted(written, sent, tuple(steps), outside, _impossible(sent, signature))
 
 
 def default_dtype(indices: Array, signature: Signature) -> np.dtype[Any]:
@@ -170,7 +170,7 @@ def _takes_values(call: Call, signature: Signature) -> bool:
     return "values" in signature.arguments or call.has_plain_values
 
 
-def _outside(call: Call, signature: Signature, layout: Layout) -> str | None:
+def _outside(call: Call, signature: Signature, any_rank: bool) -> str | None:
     if call.indices.dtype.name not in signature.index_dtypes:
         return f"{call.indices.dtype.name} indices"
     if call.depth_dtype not in _depth_types(call, signature):
@@ -179,9 +179,9 @@ def _outside(call: Call, signature: Signature, layout: Layout) -> str | None:
         return f"{name_of(call.dtype)} output"
     if call.has_legal_axis and not _takes_axis(call, signature):
         return "an axis below -1"
-    if signature.max_rank is not None and call.indices.ndim > signature.max_rank:
-        return f"{PAST_MAX_RANK} {signature.max_rank}"
-    return f"{layout} indices" if layout in signature.refused_layouts else None
+    if not any_rank and signature.max_rank is not None and call.indices.ndim > signature.max_rank:
+        return f"a rank above {signature.max_rank}"
+    return f"{call.layout} indices" if call.layout in signature.refused_layouts else None
 
 
 def _impossible(call: Call, signature: Signature) -> str | None:

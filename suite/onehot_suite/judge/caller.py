@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from onehot_targets.call import Array, Call, Layout, Placement
+from onehot_targets.call import Array, Call, Placement
 from onehot_targets.interface import Announcement, MisuseSymptom
 from onehot_targets.pipeline import Pipeline, PipelineOutput
 
@@ -99,7 +99,6 @@ class Caller(Protocol):
     def one_hot(
         self,
         call: Call,
-        layout: Layout,
         output_bytes: int,
         *,
         keep: bool = False,

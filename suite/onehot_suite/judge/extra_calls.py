@@ -14,7 +14,7 @@ from onehot_suite.judge.caller import Caller, Declined, ExtraCall, Misused, Rais
 from onehot_suite.judge.comparison import Mismatch, find_mismatch
 from onehot_suite.judge.verdicts import ACCIDENTS
 from onehot_suite.schema.contract import Contract
-from onehot_targets.call import Array, Call, Layout, Placement, name_of, repeated_axes
+from onehot_targets.call import Array, Call, Placement, name_of, repeated_axes
 
 MAX_REPEATED_BYTES = 2**28
 """A larger output is asked for only once, as the checks hold six copies of it."""
@@ -70,7 +70,7 @@ def check_repeated(
         if mismatch := find_mismatch(later.output, refill.expected):
             if find_mismatch(later.output, before.expected) is None:
                 with during(extra):  # It may just be wrong on these indices, in a new array too.
-                    afresh = caller.one_hot(refill.call, "dense", size)
+                    afresh = caller.one_hot(replace(refill.call, layout="dense"), size)
                 if find_mismatch(afresh, refill.expected) is None:
                     return Mismatch("stale-result", _STALE, extra)
             # A fault on other values belongs to the cases that have those values.
@@ -112,14 +112,14 @@ def refills(call: Call, first: oracle.Expectation, contract: Contract) -> list[R
 
 
 def check_refusal_of_refilled(
-    caller: Caller, invalid: Call, control: Call, layout: Layout, size: int
+    caller: Caller, invalid: Call, control: Call, size: int
 ) -> Mismatch | None:
     """An array that has been found valid must be checked again once it is refilled."""
-    if not can_refill(invalid, control, layout):
+    if not can_refill(invalid, control):
         return None
     try:
         with during(ExtraCall("control", control)):
-            caller.one_hot(control, layout, size, keep=True)
+            caller.one_hot(control, size, keep=True)
         with during(extra := ExtraCall("refilled", invalid)):
             caller.again(invalid.indices)
     except Raised:
@@ -127,10 +127,10 @@ def check_refusal_of_refilled(
     return Mismatch("accepted", "it took the indices that it had refused in a new array", extra)
 
 
-def can_refill(invalid: Call, control: Call, layout: Layout) -> bool:
+def can_refill(invalid: Call, control: Call) -> bool:
     """Whether new indices alone turn the control call into the invalid one."""
     forms = {(call.indices.shape, call.depth, call.axis) for call in (invalid, control)}
-    return len(forms) == 1 and not invalid.output_shape and layout != "broadcast"
+    return len(forms) == 1 and not invalid.output_shape and invalid.layout != "broadcast"
 
 
 def _swapped(array: Array, places: list[int]) -> Array:
@@ -149,7 +149,7 @@ def check_later(caller: Caller, calls: Sequence[Call], contract: Contract) -> Mi
         expected = oracle.expect(call, contract)
         try:
             with during(extra := ExtraCall("later", call)):
-                output = caller.one_hot(call, "dense", output_bytes(expected), series="later")
+                output = caller.one_hot(call, output_bytes(expected), series="later")
         except Raised as raised:
             if expected.kind == "value" or set(raised.bases) & set(ACCIDENTS):
                 raise
@@ -188,15 +188,13 @@ def check_placed(
     """Alignment comes first, as a buffer that ends at a page is not aligned either."""
     for placement in get_args(Placement):
         with during(extra := ExtraCall(placement, call)):
-            output = caller.one_hot(call, "dense", size, placement=placement)
+            output = caller.one_hot(replace(call, layout="dense"), size, placement=placement)
         if mismatch := find_mismatch(output, expected):
             return replace(mismatch, during=extra)
     return None
 
 
-def takes_plain_values(
-    caller: Caller, declined: Call, contract: Contract, layout: Layout, size: int
-) -> bool:
+def takes_plain_values(caller: Caller, declined: Call, contract: Contract, size: int) -> bool:
     """Whether a valid call of the same types and shape gives a value, so that it was the values."""
     zero, one = declined.dtype.type(0), declined.dtype.type(1)
     choices = [(0, one, zero), (1, one, zero)]
@@ -206,6 +204,6 @@ def takes_plain_values(
         plain = replace(declined, indices=indices, on_value=on, off_value=off)
         if oracle.expect(plain, contract).kind == "value":
             with suppress(Declined, Raised, Misused), during(ExtraCall("plain-values", plain)):
-                caller.one_hot(plain, layout, size)
+                caller.one_hot(plain, size)
                 return True
     return False

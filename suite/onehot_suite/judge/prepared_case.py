@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from onehot_suite.judge import oracle
-from onehot_suite.judge.adapting import PAST_MAX_RANK, Adapted, adapt, as_written, later_calls
+from onehot_suite.judge.adapting import Adapted, adapt, as_written, later_calls
 from onehot_suite.judge.caller import (
     Caller,
     Declined,
@@ -68,9 +68,8 @@ class PreparedCase:
     @classmethod
     def of(cls, case: Case, contract: Contract, checks: Checks = NO_CHECKS) -> Self:
         written = as_written(case, contract.signature)
-        adapted = adapt(written, contract.signature, layout=case.layout, native=case.native)
-        if contract.past_max_rank and (adapted.outside or "").startswith(PAST_MAX_RANK):
-            adapted = replace(adapted, outside=None)
+        any_rank = contract.past_max_rank is not None
+        adapted = adapt(written, contract.signature, native=case.native, any_rank=any_rank)
         if (later := later_calls(case, adapted.sent)) is None:
             adapted = replace(adapted, impossible="no index type of its own holds every call")
         return cls(case.id, adapted, contract, checks, later=later or ())
@@ -113,14 +112,14 @@ class PreparedCase:
         return self.expectation if unadapted else oracle.expect(self.adapted.written, self.contract)
 
     def _judge(self, caller: Caller, expected: Expected) -> Judgement:
-        call, layout, sent = self.adapted.sent, self.adapted.layout, self.expectation
+        call, sent = self.adapted.sent, self.expectation
         size = output_bytes(sent)
         thorough = sent.kind == "value" and size <= MAX_REPEATED_BYTES
         repeating = thorough and self.checks.repeating
 
         def attempt() -> tuple[Outcome, Mismatch | None]:
             series: Series = "first" if self.later else None
-            output = caller.one_hot(call, layout, size, keep=repeating, series=series)
+            output = caller.one_hot(call, size, keep=repeating, series=series)
             # The target's own output is judged, so undoing the adaptation can hide nothing.
             mismatch = find_mismatch(output, sent)
             if repeating and not mismatch:
@@ -138,7 +137,7 @@ class PreparedCase:
         def control() -> None:
             valid = oracle.without_faults(call, self.contract)
             with during(ExtraCall("control", valid)):
-                caller.one_hot(valid, layout, size)
+                caller.one_hot(valid, size)
 
         judgement = self._verdict(expected, attempt, control)
         if self.later and judgement.verdict in ("pass", "undefined") and judgement.outcome:
@@ -146,7 +145,7 @@ class PreparedCase:
         is_refused = sent.kind == "error" and not self.adapted.outside
         if judgement.verdict == "pass" and is_refused and self.checks.repeating:
             valid = oracle.without_faults(call, self.contract)
-            if wrong := check_refusal_of_refilled(caller, call, valid, layout, size):
+            if wrong := check_refusal_of_refilled(caller, call, valid, size):
                 outcome = Outcome(kind="value")
                 return Judgement("fail", outcome, wrong.symptom, wrong.detail, during=wrong.during)
         small = expected.shape is not None and 0 < math.prod(expected.shape) <= _MAX_EXPECTED_VALUES
@@ -181,9 +180,9 @@ class PreparedCase:
             return judge_declined(declined, covered=True, for_its_values=True)
         if not (self.checks.declining and declined.call):
             return judge_declined(declined, covered=False, for_its_values=False)
-        layout, size = self.adapted.layout, output_bytes(self.expectation)
+        size = output_bytes(self.expectation)
         return judge_declined(
             declined,
             covered=not self.adapted.outside and expected.kind != "undefined",
-            for_its_values=takes_plain_values(caller, declined.call, self.contract, layout, size),
+            for_its_values=takes_plain_values(caller, declined.call, self.contract, size),
         )

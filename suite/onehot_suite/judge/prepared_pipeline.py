@@ -82,7 +82,7 @@ class PreparedPipeline(PreparedCase):
         size = output_bytes(self.expectation)
 
         def mapped_function(call: Call) -> Array:
-            return caller.one_hot(call, "dense", size).copy()  # Each would keep a file open.
+            return caller.one_hot(call, size).copy()  # Each would keep a file open.
 
         def run(pipeline: Pipeline) -> PipelineOutput:
             if self.mapped:

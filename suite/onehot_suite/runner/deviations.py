@@ -9,7 +9,7 @@ from onehot_suite.judge.extra_calls import CIRCUMSTANCES
 from onehot_suite.judge.prepared_case import PreparedCase
 from onehot_suite.judge.verdicts import Judgement
 from onehot_suite.runner.targets import ChosenTarget
-from onehot_suite.schema.describing import describe_made_call
+from onehot_suite.schema.describing import describe_call
 from onehot_suite.schema.deviation import Deviation
 from onehot_suite.stored.results import FAILURES, Result
 
@@ -50,14 +50,14 @@ class TargetDeviations:
         """Those that hold for the case's calls, or for the extra call in which it failed."""
         if not self._deviations:
             return []
-        entry, layout, calls = self._target.entry, prepared.adapted.layout, prepared.calls()
+        entry, calls = self._target.entry, prepared.calls()
         if extra:
             calls.append((extra.call, oracle.expect(extra.call, prepared.contract).kind))
         return [
             deviation
             for deviation in self._deviations
             if any(
-                condition.holds(name, call, layout, kind)
+                condition.holds(name, call, kind)
                 for condition in deviation.when
                 for name in (entry.name, *entry.parts)
                 for call, kind in calls
@@ -88,7 +88,7 @@ class TargetDeviations:
         if extra:
             detail = f"{CIRCUMSTANCES[extra.purpose]}: {detail}"
         if extra and extra.call is not prepared.adapted.sent:
-            failed_call = describe_made_call(extra.call, prepared.adapted.layout)
+            failed_call = describe_call(extra.call)
         return Result(
             case=prepared.id,
             target=self._target.name,

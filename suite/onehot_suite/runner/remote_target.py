@@ -18,7 +18,7 @@ from onehot_suite.judge.caller import (
     SuiteFault,
 )
 from onehot_suite.stored.timings import Process
-from onehot_targets.call import Array, Call, Layout, Placement
+from onehot_targets.call import Array, Call, Placement
 from onehot_targets.interface import Announcement, MisuseSymptom, Regime
 from onehot_targets.pipeline import Pipeline, PipelineOutput, StepName
 from onehot_targets.worker.channel import Message
@@ -113,14 +113,13 @@ class RemoteTarget:
     def one_hot(
         self,
         call: Call,
-        layout: Layout,
         output_bytes: int,
         *,
         keep: bool = False,
         placement: Placement | None = None,
         series: Series = None,
     ) -> Array:
-        how = {"layout": layout, "placement": placement, "keep": keep, "series": series}
+        how = {"placement": placement, "keep": keep, "series": series}
         try:
             reply = self._request("call", call=pack_call(call), output_bytes=output_bytes, **how)
         except Declined as declined:

@@ -5,13 +5,17 @@ import math
 from pathlib import Path
 
 from onehot_suite.schema import numbers
-from onehot_suite.schema.case import Case
+from onehot_suite.schema.case import Case, LaterCall
 from onehot_suite.schema.generator import Generator
 from onehot_suite.schema.pipeline_case import PipelineCase
 from onehot_suite.stored.results import CaseRecord
-from onehot_targets.call import Array, Call, Layout, name_of
+from onehot_targets.call import Array, Call, name_of
 
 _MAX_LISTED = 32
+_ARGUMENTS = (
+    *("depth_dtype", "depth_at", "axis", "on_value", "off_value", "dtype", "layout"),
+    *("depth_shape", "dynamic_axes"),
+)
 
 
 def describe_case(case: Case | PipelineCase, file: Path | None) -> CaseRecord:
@@ -27,42 +31,41 @@ def describe_case(case: Case | PipelineCase, file: Path | None) -> CaseRecord:
     )
 
 
-def describe_call(case: Case) -> str:
-    parts = [f"indices={_describe_indices(case)} ({case.index_type.name})"]
-    if case.output_shape:
-        parts.append(f"output_shape={list(case.output_shape)}")
+def describe_call(call: Case | Call) -> str:
+    """A case as it is written, or a call that the suite made, in the words of a case.
+
+    `compare` tells by this text whether a case was edited, so a case's must stay as it is.
+    """
+    arguments = {key: getattr(call, key) for key in _ARGUMENTS}
+    if isinstance(call, Case):
+        indices = f"{_describe_indices(call)} ({call.index_type.name})"
+        later = [_describe_later(each, call) for each in call.then]
     else:
-        parts.append(f"depth={'inferred' if case.depth is None else case.depth}")
-    for key in ("depth_dtype", "depth_at", "axis", "on_value", "off_value", "dtype", "layout"):
-        if (value := getattr(case, key)) != Case.model_fields[key].default:
-            parts.append(f"{key}={value}")
-    parts += [
-        f"{key}={list(value)}"
-        for key in ("depth_shape", "dynamic_axes")
-        if (value := getattr(case, key))
-    ]
-    for later in case.then:
-        depth = "" if later.depth is None else f" at depth {later.depth}"
-        parts.append(f"then {_listed_or_shape(later.array(case.index_type))}{depth}")
-    parts += ["defaults"] * case.defaults
-    if site := case.site:
-        parts.append(f"as {site.pattern}" + f" in opset {site.opset}" * bool(site.opset))
-    return ", ".join(parts + ["native"] * case.native)
-
-
-def describe_made_call(call: Call, layout: Layout) -> str:
-    """One that the suite made of its own accord, in the words of a case."""
-    parts = [f"indices={_listed_or_shape(call.indices)} ({call.indices.dtype.name})"]
+        indices, later = f"{_listed_or_shape(call.indices)} ({call.indices.dtype.name})", []
+        arguments["dtype"] = name_of(call.dtype)
+        if call.has_plain_values:
+            del arguments["on_value"], arguments["off_value"]
+    parts = [f"indices={indices}"]
     if call.output_shape:
         parts.append(f"output_shape={list(call.output_shape)}")
     else:
         parts.append(f"depth={'inferred' if call.depth is None else call.depth}")
-    parts += [f"depth_dtype={call.depth_dtype}"] * (call.depth_dtype != "int64")
-    parts += [f"axis={call.axis}"] * (call.axis != -1)
-    if not call.has_plain_values:
-        parts += [f"on_value={call.on_value}", f"off_value={call.off_value}"]
-    parts += [f"dtype={name_of(call.dtype)}", *[f"layout={layout}"] * (layout != "dense")]
+    for key, value in arguments.items():
+        if value != Case.model_fields[key].default:
+            parts.append(f"{key}={list(value) if isinstance(value, tuple) else value}")
+    parts += later
+    if call.defaults:
+        parts.append("defaults")
+    if site := call.site:
+        parts.append(f"as {site.pattern}" + (f" in opset {site.opset}" if site.opset else ""))
+    if isinstance(call, Case) and call.native:
+        parts.append("native")
     return ", ".join(parts)
+
+
+def _describe_later(later: LaterCall, case: Case) -> str:
+    depth = "" if later.depth is None else f" at depth {later.depth}"
+    return f"then {_listed_or_shape(later.array(case.index_type))}{depth}"
 
 
 def _describe_indices(case: Case) -> str:

@@ -77,13 +77,13 @@ class Condition(Record):
     has: tuple[Property, ...] = ()
     lacks: tuple[Property, ...] = ()
 
-    def holds(self, target: str, call: Call, layout: Layout, expects: str) -> bool:
+    def holds(self, target: str, call: Call, expects: str) -> bool:
         among = (
             (self.target, target),
             (self.index_dtype, call.indices.dtype.name),
             (self.depth_dtype, call.depth_dtype),
             (self.dtype, name_of(call.dtype)),
-            (self.layout, layout),
+            (self.layout, call.layout),
             (self.expects, expects),
         )
         within = (
