@@ -8,7 +8,7 @@ from ruamel.yaml import YAML
 
 from onehot_suite.loading.corpus import load, load_cases
 from onehot_suite.loading.yaml_file import parse_documents
-from onehot_suite.schema.describing import describe_case
+from onehot_suite.runner.case_record import describe_case
 from onehot_suite.schema.document import json_schema
 
 CLEAN = """cases:

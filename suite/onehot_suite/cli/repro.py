@@ -11,8 +11,8 @@ from onehot_suite.faults.script import PATIENCE_SECONDS, run_script, script
 from onehot_suite.loading.corpus import load_cases
 from onehot_suite.runner.run import gather, status
 from onehot_suite.runner.target_run import Options, TargetRun
+from onehot_suite.schema.verdict import FAILURES
 from onehot_suite.stored.files import claim_folder, write_text
-from onehot_suite.stored.results import FAILURES
 from onehot_suite.text import indented
 
 _PASSES = "It does not fail here. If it failed in a run, it needs other calls in the same process."

@@ -11,7 +11,8 @@ from onehot_suite.judge.rules import rules_for
 from onehot_suite.report.reading import listed, machine
 from onehot_suite.report.writing import markdown_text
 from onehot_suite.schema.describing import describe_call
-from onehot_suite.stored.results import FAILURES, Result, Results
+from onehot_suite.schema.verdict import FAILURES
+from onehot_suite.stored.results import Result, Results
 
 _MAX_SCRIPT_CHARACTERS = 20_000
 

@@ -12,7 +12,8 @@ from onehot_suite.models.sites import Site, find_sites
 from onehot_suite.schema.case import Case
 from onehot_suite.schema.contract import Contract
 from onehot_suite.schema.numbers import to_json
-from onehot_suite.stored.results import FAILURES, Result
+from onehot_suite.schema.verdict import FAILURES
+from onehot_suite.stored.results import Result
 from onehot_suite.stored.scan import SiteRecord, SiteStatus, TriedIndex
 from onehot_suite.text import quoted
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import get_args
 
+from onehot_suite.schema.verdict import Symptom
 from onehot_suite.stored.history import Change, History, ReleaseRecord
-from onehot_suite.stored.results import Symptom
 from onehot_suite.text import counted
 
 _WITHOUT_DETAIL = {"crash": "crashes", "timeout": "hangs", "unsupported": "cannot take the call"}

@@ -11,7 +11,8 @@ from onehot_suite.judge.verdicts import Judgement
 from onehot_suite.runner.targets import ChosenTarget
 from onehot_suite.schema.describing import describe_call
 from onehot_suite.schema.deviation import Deviation
-from onehot_suite.stored.results import FAILURES, Result
+from onehot_suite.schema.verdict import FAILURES
+from onehot_suite.stored.results import Result
 
 
 class TargetDeviations:
@@ -71,8 +72,9 @@ class TargetDeviations:
         outcome, failure, extra = judgement.outcome, judgement.verdict in FAILURES, judgement.during
         applying = self.applying_to(prepared, extra) if self._excuse and outcome else []
         applying.sort(key=lambda deviation: not deviation.accepted)
+        message = outcome.message if outcome else None
         matches = [
-            next((d for d in applying if d.explains(symptom, outcome)), None)
+            next((d for d in applying if d.explains(symptom, message)), None)
             for symptom in (judgement.symptom, *judgement.also)
         ]
         explaining = [each for each in matches if each] if all(matches) else []

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from onehot_suite.schema.verdict import FAILURES
 from onehot_suite.stored.history import Change, ChangeKind, kind_of_change
-from onehot_suite.stored.results import FAILURES, Result
+from onehot_suite.stored.results import Result
 
 
 class Unusable(Exception):

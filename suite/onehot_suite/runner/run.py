@@ -7,10 +7,10 @@ from onehot_suite import machine
 from onehot_suite.environments.interpreter import OWN
 from onehot_suite.errors import Status
 from onehot_suite.loading.corpus import AnyCase, Corpus
+from onehot_suite.runner.case_record import describe_case
 from onehot_suite.runner.registry import not_installed
 from onehot_suite.runner.target_run import Options, TargetRun
 from onehot_suite.runner.targets import ChosenTarget
-from onehot_suite.schema.describing import describe_case
 from onehot_suite.stored.problems import problems
 from onehot_suite.stored.results import CauseRecord, DeviationRecord, Results
 from onehot_targets.cores import usable_cores

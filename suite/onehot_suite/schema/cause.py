@@ -1,11 +1,12 @@
 """A cause: the one reason behind one or more deviations."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from onehot_suite.schema.record import Name, Record
-from onehot_suite.stored.results import CauseKind
+
+CauseKind = Literal["bug", "documented", "disputed"]
 
 
 class Cause(Record):

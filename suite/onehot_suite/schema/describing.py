@@ -1,14 +1,12 @@
-"""Cases in a line of text."""
+"""Calls and pipelines in a line of text."""
 
 import json
 import math
-from pathlib import Path
 
 from onehot_suite.schema import numbers
 from onehot_suite.schema.case import Case, LaterCall
 from onehot_suite.schema.generator import Generator
 from onehot_suite.schema.pipeline_case import PipelineCase
-from onehot_suite.stored.results import CaseRecord
 from onehot_targets.call import Array, Call, name_of
 
 _MAX_LISTED = 32
@@ -16,19 +14,6 @@ _ARGUMENTS = (
     *("depth_dtype", "depth_at", "axis", "on_value", "off_value", "dtype", "layout"),
     *("depth_shape", "dynamic_axes"),
 )
-
-
-def describe_case(case: Case | PipelineCase, file: Path | None) -> CaseRecord:
-    return CaseRecord(
-        call=describe_call(case) if isinstance(case, Case) else _describe_pipeline(case),
-        about=case.about,
-        source=case.source,
-        question=case.question if isinstance(case, Case) else "",
-        tags=list(case.tags),
-        own=case.own is not None,
-        file=str(file) if file and case.own else None,
-        has_negative_index=bool((numbers.widened(case.array()) < 0).any()),
-    )
 
 
 def describe_call(call: Case | Call) -> str:
@@ -88,7 +73,7 @@ def _listed(array: Array) -> str:
     return json.dumps(numbers.to_json(array)).replace('"', "")
 
 
-def _describe_pipeline(case: PipelineCase) -> str:
+def describe_pipeline(case: PipelineCase) -> str:
     source, labels = case.input.chosen
     shown = ", ".join(map(str, labels[:_MAX_LISTED])) + ", ..." * (len(labels) > _MAX_LISTED)
     stages = [f"{source}({shown})"]

@@ -10,7 +10,7 @@ from onehot_suite.errors import unknown
 from onehot_suite.schema.call_properties import PROPERTIES, whole_indices
 from onehot_suite.schema.numbers import DepthType, IndexType, OutputType
 from onehot_suite.schema.record import FieldError, Name, Record
-from onehot_suite.stored.results import Outcome, Symptom
+from onehot_suite.schema.verdict import Symptom
 from onehot_targets.call import Call, Layout, name_of
 
 
@@ -195,11 +195,10 @@ class Deviation(Record):
             return "needless error" if shows <= errors else "error or wrong answer"
         return "malformed result" if shows & malformed else "silent wrong answer"
 
-    def explains(self, symptom: Symptom | None, outcome: Outcome | None) -> bool:
+    def explains(self, symptom: Symptom | None, message: str | None) -> bool:
+        """`message` is what the error or the crash said, if there was one."""
         if self.corrupts_memory:
             return symptom != "suite-error"
-        if symptom not in self.shows or outcome is None:
+        if symptom not in self.shows:
             return False
-        if self.message is None or outcome.message is None:
-            return True
-        return self.message.search(outcome.message) is not None
+        return self.message is None or message is None or bool(self.message.search(message))

@@ -2,8 +2,9 @@
 
 from typing import Any, Literal
 
+from onehot_suite.schema.verdict import FAILURES
 from onehot_suite.stored.files import Stored, StoredFile
-from onehot_suite.stored.results import FAILURES, Result
+from onehot_suite.stored.results import Result
 
 ChangeKind = Literal["fixed", "regressed", "changed"]
 

@@ -4,42 +4,9 @@ import json
 from collections import Counter, defaultdict
 from typing import Any, Literal
 
+from onehot_suite.schema.cause import CauseKind
+from onehot_suite.schema.verdict import FAILURES, Symptom, Verdict
 from onehot_suite.stored.files import Stored, StoredFile
-
-Verdict = Literal["pass", "fail", "crash", "timeout", "unsupported", "undefined"]
-Symptom = Literal[
-    "extra-hot",
-    "missing-hot",
-    "moved-hot",
-    "wrong-value",
-    "wrong-shape",
-    "wrong-dtype",
-    "wrong-count",
-    "wrong-graph",
-    "accepted",
-    "accepted-as-class",
-    "error",
-    "crash",
-    "timeout",
-    "changed-input",
-    "overrun",
-    "unwritten",
-    "accident",
-    "declined",
-    "bad-status",
-    "not-an-array",
-    "shared-rows",
-    "overwritten-result",
-    "spoiled-result",
-    "stale-result",
-    "malformed-sparse",
-    "wrong-announcement",
-    "unmet-expect",
-    "bad-expect",
-    "suite-error",
-]
-CauseKind = Literal["bug", "documented", "disputed"]
-FAILURES = ("fail", "crash", "timeout")
 
 
 class Row(Stored):
