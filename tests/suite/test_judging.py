@@ -12,7 +12,7 @@ from onehot_suite.judge.prepared_case import PreparedCase
 from onehot_suite.loading.contracts import find_contract
 from onehot_suite.runner.remote_target import RemoteTarget
 from onehot_suite.runner.resolving import resolve
-from onehot_suite.schema.call_properties import properties_of
+from onehot_suite.schema.call_properties import oddities_of
 from onehot_suite.schema.case import Case
 from onehot_targets import Settings, Target, stage
 from onehot_targets.loader import load
@@ -159,4 +159,4 @@ def test_a_bfloat16_nan_has_the_properties_of_a_float32_one():
         prepared("onehot", indices=[1, "nan", -1], index_dtype=name).adapted.sent
         for name in ("bfloat16", "float32")
     )
-    assert properties_of(narrow) == properties_of(wide)
+    assert oddities_of(narrow) == oddities_of(wide)

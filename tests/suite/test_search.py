@@ -6,7 +6,7 @@ import pytest
 from onehot_suite.judge.adapting import as_written
 from onehot_suite.loading.contracts import find_contract
 from onehot_suite.loading.corpus import load
-from onehot_suite.schema.call_properties import properties_of
+from onehot_suite.schema.call_properties import oddities_of
 from onehot_suite.schema.case import Case
 
 
@@ -112,4 +112,4 @@ def test_no_property_but_vector_holds_for_a_plain_call():
     """Or a finding that is shrunk to a plain call would not cover the others like it."""
     signature = find_contract("onehot").signature
     call = as_written(Case(id="a", indices=[0], depth=7), signature)
-    assert properties_of(call) == {"vector"}
+    assert oddities_of(call) == set()

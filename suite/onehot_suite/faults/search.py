@@ -17,7 +17,7 @@ from onehot_suite.judge.verdicts import Judgement
 from onehot_suite.runner.deviations import TargetDeviations
 from onehot_suite.runner.supervisor import Supervisor
 from onehot_suite.runner.targets import ChosenTarget
-from onehot_suite.schema.call_properties import properties_of
+from onehot_suite.schema.call_properties import oddities_of
 from onehot_suite.schema.deviation import Deviation
 from onehot_suite.stored.results import Result
 
@@ -220,7 +220,7 @@ def _did_damage(failure: Finding) -> bool:
 
 
 def _oddities(prepared: PreparedCase) -> set[str]:
-    call, oddities = prepared.adapted.sent, properties_of(prepared.adapted.sent) - {"vector"}
+    call, oddities = prepared.adapted.sent, oddities_of(prepared.adapted.sent)
     if call.layout != "dense":
         oddities.add(call.layout)
     if call.dtype.name not in (prepared.contract.signature.default_dtype, call.indices.dtype.name):

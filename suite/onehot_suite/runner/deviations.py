@@ -9,6 +9,7 @@ from onehot_suite.judge.extra_calls import CIRCUMSTANCES
 from onehot_suite.judge.prepared_case import PreparedCase
 from onehot_suite.judge.verdicts import Judgement
 from onehot_suite.runner.targets import ChosenTarget
+from onehot_suite.schema.call_properties import Measures
 from onehot_suite.schema.describing import describe_call
 from onehot_suite.schema.deviation import Deviation
 from onehot_suite.schema.verdict import FAILURES
@@ -54,14 +55,15 @@ class TargetDeviations:
         entry, calls = self._target.entry, prepared.calls()
         if extra:
             calls.append((extra.call, oracle.expect(extra.call, prepared.contract).kind))
+        measured = [(Measures(call), kind) for call, kind in calls]
         return [
             deviation
             for deviation in self._deviations
             if any(
-                condition.holds(name, call, kind)
+                condition.holds(name, measures, kind)
                 for condition in deviation.when
                 for name in (entry.name, *entry.parts)
-                for call, kind in calls
+                for measures, kind in measured
             )
         ]
 

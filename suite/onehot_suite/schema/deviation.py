@@ -7,11 +7,11 @@ from packaging.version import InvalidVersion, Version
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
 
 from onehot_suite.errors import unknown
-from onehot_suite.schema.call_properties import PROPERTIES, whole_indices
+from onehot_suite.schema.call_properties import PROPERTIES, Measures
 from onehot_suite.schema.numbers import DepthType, IndexType, OutputType
 from onehot_suite.schema.record import FieldError, Name, Record
 from onehot_suite.schema.verdict import Symptom
-from onehot_targets.call import Call, Layout, name_of
+from onehot_targets.call import Layout, name_of
 
 
 def _known_property(name: str) -> str:
@@ -77,7 +77,8 @@ class Condition(Record):
     has: tuple[Property, ...] = ()
     lacks: tuple[Property, ...] = ()
 
-    def holds(self, target: str, call: Call, expects: str) -> bool:
+    def holds(self, target: str, measures: Measures, expects: str) -> bool:
+        call = measures.call
         among = (
             (self.target, target),
             (self.index_dtype, call.indices.dtype.name),
@@ -95,9 +96,9 @@ class Condition(Record):
         return (
             all(choices is None or value in choices for choices, value in among)
             and all(bounds is None or bounds.hold(value) for bounds, value in within)
-            and (self.some_index is None or any(map(self.some_index.hold, whole_indices(call))))
-            and all(PROPERTIES[name](call) for name in self.has)
-            and not any(PROPERTIES[name](call) for name in self.lacks)
+            and (self.some_index is None or any(map(self.some_index.hold, measures.indices)))
+            and all(PROPERTIES[name](measures) for name in self.has)
+            and not any(PROPERTIES[name](measures) for name in self.lacks)
         )
 
 

@@ -1,6 +1,19 @@
-"""Named properties of a call, which deviations test and by which a search sorts its findings."""
+"""Named properties of a call. Deviations test them, and failures are grouped by them."""
 
-from onehot_suite.schema.call_properties import forms, indices, values  # noqa: F401 - they register
-from onehot_suite.schema.call_properties.registry import PROPERTIES, properties_of, whole_indices
+from onehot_suite.schema.call_properties.general import DETAILS, EDGE_CASES
+from onehot_suite.schema.call_properties.measures import Measures, Test
+from onehot_suite.schema.call_properties.specific import SPECIFIC
+from onehot_targets.call import Call
 
-__all__ = ["PROPERTIES", "properties_of", "whole_indices"]
+__all__ = ["DETAILS", "EDGE_CASES", "PROPERTIES", "Measures", "oddities_of"]
+
+PROPERTIES: dict[str, Test] = {
+    **{name: test for name, (_, test) in (EDGE_CASES | DETAILS).items()},
+    **SPECIFIC,
+}
+
+
+def oddities_of(call: Call) -> set[str]:
+    """The properties that set it apart from a plain call."""
+    measures, plain = Measures(call), {*DETAILS, "vector"}
+    return {name for name, test in PROPERTIES.items() if name not in plain and test(measures)}
