@@ -14,6 +14,7 @@ from onehot_suite.runner.remote_target import RemoteTarget
 from onehot_suite.runner.resolving import resolve
 from onehot_suite.schema.call_properties import oddities_of
 from onehot_suite.schema.case import Case
+from onehot_suite.schema.describing import describe_call
 from onehot_targets import Settings, Target, stage
 from onehot_targets.loader import load
 from onehot_targets.worker import memory
@@ -151,6 +152,22 @@ def test_undoing_an_adaptation_gives_the_output_of_the_call_as_written(fields, n
     assert sent.kind == written.kind
     if sent.kind == "value":
         assert adapted.restore(sent.output()).tobytes() == written.output().tobytes()
+
+
+def test_a_rule_for_high_ranks_does_not_bring_a_refused_layout_inside_the_contract():
+    fields = {"indices": [[0, 1]], "index_dtype": "int32", "native": True}
+    assert prepared("mindspore-dataset", **fields).adapted.outside is None
+    swapped = prepared("mindspore-dataset", layout="byte-swapped", **fields)
+    assert swapped.adapted.outside == "byte-swapped indices"
+
+
+def test_a_later_call_is_described_as_it_is_made():
+    then = [{"indices": [2], "depth": 4}]
+    case = prepared("onnx", indices=[1], layout="strided", depth_at="run", then=then)
+    assert list(map(describe_call, (case.adapted.sent, *case.later))) == [
+        "indices=[1] (int64), depth=3, depth_at=run, dtype=float32, layout=strided",
+        "indices=[2] (int64), depth=4, depth_at=run, dtype=float32",
+    ]
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
