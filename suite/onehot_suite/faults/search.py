@@ -157,14 +157,14 @@ class Search:
                     return True
             return False
 
-        if not _did_damage(failure):
+        if not failure.judgement.died_later:
             shrink(failure.calls[-1], still_fails)
         return smallest
 
     def _confirm(self, smallest: Finding, first: Finding) -> Finding:
         """Finds the calls that show it in a fresh worker, and not just by luck."""
         found = self._replay(smallest.calls[-1:])
-        if not found or _did_damage(smallest):
+        if not found or smallest.judgement.died_later:
             found = found or self._replay(smallest.calls) or self._replay(first.calls)
             found = found and self._shrink_afresh(found)
         is_slow = not self._target.entry.light or first.result.verdict == "timeout"
@@ -192,7 +192,7 @@ class Search:
         def still_fails_with(place: int, fields: Fields) -> bool:
             return still_fails([*found.calls[:place], fields, *found.calls[place + 1 :]])
 
-        if len(fewest(found.calls, still_fails)) > 1 and _did_damage(found):
+        if len(fewest(found.calls, still_fails)) > 1 and found.judgement.died_later:
             still_fails(found.calls[:-1])  # The last call may have no part in a death at exit.
         for place, fields in enumerate(found.calls):
             shrink(fields, partial(still_fails_with, place))
@@ -212,11 +212,6 @@ class Search:
             if result.unexpected:
                 return Finding(calls, cases[-1], result, judgement, confirmed=True)
         return None
-
-
-def _did_damage(failure: Finding) -> bool:
-    """The call returned, and the worker died later."""
-    return failure.result.detail.startswith("returned")
 
 
 def _oddities(prepared: PreparedCase) -> set[str]:

@@ -30,6 +30,8 @@ class Judgement:
     """Other symptoms of the same output. The failure is known only if all of them are."""
     declined: bool = False
     flaky: bool = False
+    died_later: bool = False
+    """The call returned, and the worker died in a later call or at exit."""
     cut_short: bool = False
     """The first call of a series was refused, so the later ones were not made."""
     no_memory: bool = False

@@ -25,6 +25,7 @@ _REPEATS = 12
 _CONFIRMATIONS = 2
 _SUSPECTS_NAMED = 6
 _DAMAGED_THE_EXIT = "returned, but did damage: at exit "
+_DAMAGED_A_LATER_CALL = "returned, but did damage: later "
 
 Report = Callable[[PreparedCase, Judgement, str], None]
 """Takes a case, its judgement and what the target printed. A later report replaces an earlier."""
@@ -143,7 +144,7 @@ class Supervisor:
         if culprits := self._culprits(history, witnesses, singly=not guilty):
             for culprit, its_death in culprits.items():
                 self.evidence = [culprit, *witnesses]
-                self._blame(culprit, its_death, "returned, but did damage: later ")
+                self._blame(culprit, its_death, _DAMAGED_A_LATER_CALL)
             # What ran after the damage may have been spoiled by it.
             later = history[min(map(history.index, culprits)) :]
             self._queue.extendleft(reversed([each for each in later if each not in culprits]))
@@ -205,7 +206,8 @@ def _judge_death(prepared: PreparedCase, death: Died, circumstance: str) -> Judg
     cause = f"{circumstance}the worker {death.cause}"
     outcome = Outcome(kind=death.kind, message=cause)
     during = None if circumstance else death.during  # That call may be another case's.
-    return Judgement(death.kind, outcome, death.kind, cause, prepared.expected(), during)
+    judgement = Judgement(death.kind, outcome, death.kind, cause, prepared.expected(), during)
+    return replace(judgement, died_later=circumstance in (_DAMAGED_THE_EXIT, _DAMAGED_A_LATER_CALL))
 
 
 def _named(cases: Sequence[PreparedCase]) -> str:
