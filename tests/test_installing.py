@@ -1,6 +1,7 @@
 """The package as users get it: outside the checkout, and with no framework."""
 
 import os
+import re
 import subprocess
 import sys
 
@@ -43,6 +44,13 @@ def test_an_installed_copy_runs_the_shipped_cases(root, tmp_path):
         assert data_files(source / folder) <= data_files(bare.parent)
     include = run(bare / "onehot-suite", "include-dir", **clean).strip()
     assert (tmp_path / include / "onehot_suite.h").exists()
+
+    manual = (source / "docs/python.md").read_text().partition("## Models")[0]
+    test, cell = re.findall("^```python\n(.*?)^```", manual, re.MULTILINE | re.DOTALL)
+    (tmp_path / "test_theirs.py").write_text(test)
+    assert "1 passed" in run(bare / "pytest", "test_theirs.py", **clean)
+    assert run(bare / "python", "-c", cell, **clean) == ""
+    assert list(bare.parent.rglob("onehot_suite/py.typed"))
 
     asked = [bare / "onehot-suite", "run", "--target", "torch", "-k", "mnn/"]
     missing = subprocess.run(asked, capture_output=True, text=True, **clean)

@@ -32,7 +32,9 @@ def pages_with(language):
 @pages_with("python")
 def test_python_examples_run(page):
     for code in blocks(page, "python"):
-        exec(code, {})
+        exec(code, names := {})
+        for name in filter(lambda name: name.startswith("test_"), list(names)):
+            names[name]()
 
 
 @pytest.mark.parametrize("label", [-1, -100, 1000])
