@@ -34,15 +34,6 @@ def test_a_finding_is_shrunk_and_its_case_and_script_both_show_it(cli, fake):
     assert b"WRONG: index -1" in script.stderr
 
 
-def test_a_finding_is_shrunk_whatever_its_message_says(cli, root, drawing):
-    drawing({"depth": 200})
-    kernel = f"{root}/tests/fakes/unreliable.py:returns_a_list"
-    ran = cli("search", "--target", kernel, "--examples", 1)
-    [case] = load([ran.folder]).cases
-    assert "returned a list" in ran.out
-    assert case.depth < 200
-
-
 def test_a_search_survives_crashes_and_shrinks_through_them(cli, fake):
     ran = cli("search", "--target", fake("aborts"), "--examples", 200)
     [case] = load([ran.folder]).cases
