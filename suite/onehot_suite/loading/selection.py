@@ -1,8 +1,10 @@
-"""`-k`: picks cases by pytest's own expressions, over ids and tags."""
+"""`-k`: picks cases by expressions like pytest's, over ids and tags."""
 
+import ast
+import re
 from collections.abc import Container, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from onehot_suite.errors import InputError, argument
 from onehot_suite.schema.case import Labelled
@@ -12,6 +14,9 @@ T = TypeVar("T", bound=Labelled)
 
 HUGE = "huge"
 """The tag of cases that take gigabytes. Shipped ones run only if `-k` has it or their id."""
+
+_WORD = re.compile(r"[\w:+.\[\]\\/-]+")
+_OPERATORS = ("and", "or", "not")
 
 
 def offered(cases: Sequence[T], wanted: str, own: Container[str] = ()) -> list[T]:
@@ -41,22 +46,38 @@ def select(
 
 
 def _matching(cases: list[T], wanted: str) -> list[T]:
-    from _pytest.mark.expression import Expression  # A fifth of a second, so only when needed.
-
     try:
-        expression = Expression.compile(wanted)
-    except SyntaxError as error:
+        expression = _parse(wanted)
+    except InputError:
         # An id may hold characters that an expression cannot, and `rerun:` must still work.
         if named := [case for case in cases if case.id == wanted]:
             return named
-        raise InputError(
-            f"{argument('select', wanted)}: at column {error.offset}: {error.msg}"
-        ) from None
+        raise
 
-    def matches(case: T) -> bool:
-        def has(word: str, /, **_: Any) -> bool:
-            return any(word.lower() in name.lower() for name in (case.id, *case.tags))
+    def holds(node: ast.expr, case: T) -> bool:
+        if isinstance(node, ast.BoolOp):
+            join = all if isinstance(node.op, ast.And) else any
+            return join(holds(value, case) for value in node.values)
+        if isinstance(node, ast.UnaryOp):
+            return not holds(node.operand, case)
+        word = wanted[node.col_offset : node.end_col_offset].lower()
+        return any(word in name.lower() for name in (case.id, *case.tags))
 
-        return expression.evaluate(has)
+    return [case for case in cases if case.id == wanted or holds(expression, case)]
 
-    return [case for case in cases if case.id == wanted or matches(case)]
+
+def _parse(wanted: str) -> ast.expr:
+    """With each word blanked out to a name of its length, the expression is one of Python's."""
+    blanked = _WORD.sub(lambda w: w[0] if w[0] in _OPERATORS else "x" * len(w[0]), wanted)
+    # Python would take more: its other operators, a call and an empty tuple.
+    if stray := re.search(r"[^a-z \t()]|(?<=[x)])\s*\(|\(\s*\)", blanked):
+        column = stray.end()
+    else:
+        try:
+            return ast.parse(blanked, mode="eval").body
+        except SyntaxError as error:
+            column = error.offset or len(wanted) + 1
+    raise InputError(
+        f"{argument('select', wanted)}: at column {column}: "
+        'expected words joined by "and", "or" and "not", with any parentheses in pairs'
+    )
