@@ -1,10 +1,8 @@
 """Only what the user names is installed."""
 
-from argparse import Namespace
-
 import pytest
 
-from onehot_suite.cli.choosing import chosen_runtimes
+from onehot_suite.api.models import _runtimes
 from onehot_suite.environments import interpreter
 from onehot_suite.runner.resolving import resolve
 
@@ -31,7 +29,7 @@ def test_the_listing_asks_no_index(cli, cache, server):
     [
         pytest.param(lambda: resolve([]), id="run-probe-search-pytest"),
         pytest.param(lambda: resolve([], for_timing=True), id="bench"),
-        pytest.param(lambda: chosen_runtimes(Namespace(on=[], python=None), "onnx"), id="scan-fix"),
+        pytest.param(lambda: _runtimes(None, "onnx", None, print), id="scan-fix"),
     ],
 )
 def test_a_default_target_runs_where_it_was_found(cache, server, onnx2tf_is_here, default):

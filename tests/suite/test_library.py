@@ -142,6 +142,8 @@ def test_arrays_is_a_flag_and_a_change_to_a_tensor_shows(cli, write, tmp_path):
     assert ran.result("valid", "k.py:good")["verdict"] == "pass"
     assert ran.result("valid", "k.py:changes")["symptom"] == "changed-input"
     assert "--arrays=torch" in ran.out
+    again = cli("repro", "valid", "cases.yaml", targets[0], "--arrays=torch")
+    assert "It shows no failure, as the suite does" in again.out
 
 
 def test_a_wrong_type_does_not_head_the_group_of_a_wrong_value():

@@ -186,7 +186,7 @@ def _parser(*, with_case_flags: bool) -> argparse.ArgumentParser:
     repro = command("repro", "write a standalone script and a draft issue for one failure")
     repro.add_argument("case", metavar="CASE_ID")
     repro.add_argument("--target", required=True, metavar="T", help="one target, as for `run`")
-    for key in ("files", "--python", "--timeout", "--device", "--out"):
+    for key in ("files", "--arrays", "--python", "--timeout", "--device", "--out"):
         repro.add_argument(key, **_SHARED[key])
 
     history = command("history", "find the releases in which a framework's outcomes changed")
@@ -256,7 +256,7 @@ def _parser(*, with_case_flags: bool) -> argparse.ArgumentParser:
     search = command(
         "search",
         "make random calls, and shrink those that break a promise",
-        "--target --python --no-deviations --timeout --device --out",
+        "--target --arrays --python --no-deviations --timeout --device --out",
     )
     search.add_argument("--seed", type=int, default=0, metavar="N", help="(default: 0)")
     search.add_argument(

@@ -4,7 +4,6 @@ from argparse import Namespace
 
 from onehot_suite.bench.rounds import Benchmark, status
 from onehot_suite.cli import interrupts, summary, terminal
-from onehot_suite.cli.choosing import chosen_targets
 from onehot_suite.cli.progress import showing_progress
 from onehot_suite.errors import InputError, Status
 from onehot_suite.loading.contracts import shipped
@@ -13,6 +12,7 @@ from onehot_suite.loading.selection import select
 from onehot_suite.report import timing_tables
 from onehot_suite.report.reading import Runs
 from onehot_suite.report.writing import write_report
+from onehot_suite.runner.resolving import resolve
 from onehot_suite.stored.files import claim_folder, folder_for
 from onehot_suite.stored.timings import Timings
 from onehot_suite.text import counted, in_words
@@ -29,7 +29,9 @@ def main(arguments: Namespace) -> Status:
     cores = len(usable_cores())
     if (threads := arguments.threads or cores) > cores:
         raise InputError(f"--threads {threads}: this process may use only {cores} cores")
-    targets = chosen_targets(arguments, for_timing=True)
+    targets = resolve(
+        arguments.target, arguments.device, arguments.python, terminal.notify, for_timing=True
+    )
     left_out = [
         t.name for t in targets if not (arguments.target or t.entry.timed or t.entry.offered_by)
     ]

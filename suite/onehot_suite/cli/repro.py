@@ -23,7 +23,7 @@ def main(arguments: Namespace) -> Status:
     cases = {case.id: case for case in corpus.cases}
     if not (case := cases.get(arguments.case)):
         raise InputError(unknown("case", arguments.case, cases))
-    [target] = chosen_targets(arguments, [arguments.target])
+    [target] = chosen_targets(arguments)
     options = Options(corpus.deviations, timeout=arguments.timeout, needs_a_pass=False)
     run = TargetRun(target, [case], options)
     run.execute()

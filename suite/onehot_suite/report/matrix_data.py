@@ -41,7 +41,12 @@ def matrix_json(results: Results) -> str:
         "verdicts": [[label, *words] for label, words in VERDICTS.items()],
         "cellFields": list(_CELL_FIELDS),
         "targets": [
-            [name, shlex.join([name.partition(" #")[0], *target.rerun_with])]
+            [
+                name,
+                ""
+                if target.from_python
+                else shlex.join([name.partition(" #")[0], *target.rerun_with]),
+            ]
             for name, target in results.targets.items()
         ],
         "deviations": [

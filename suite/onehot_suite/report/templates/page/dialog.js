@@ -33,7 +33,7 @@ function cellFacts(row, target) {
     ["What the contract asks for", block(cell.expected)],
     ["What the target gave", block(cell.actual)],
     [breaksAPromise(cell) ? "What is wrong" : "Why", block(cell.detail)],
-    ["To run it again", rerunCommand(`onehot-suite run --target ${target.arguments} ${row.arguments}`)],
+    ["To run it again", target.arguments && rerunCommand(`onehot-suite run --target ${target.arguments} ${row.arguments}`)],
     ["See also", element("p", {},
       element("a", { href: addressWith({ on: "" }) }, "This case on every target"), ", and ",
       linkTo({ view: "target", name: target.name }, `all about ${target.name}`), ".")],
