@@ -28,6 +28,7 @@ from onehot_targets.worker.channel import VERSION, Channel, Message
 from onehot_targets.worker.messages import unpack_call, unpack_pipeline
 
 _PR_SET_PDEATHSIG = 1
+_MANY_MODULES = 50
 _ALLOCATION = re.compile("memory|alloc|exhausted", re.IGNORECASE)
 
 
@@ -75,6 +76,7 @@ class Session:
         self._made: MadeCall | None = None
         self._built: Built | None = None
         self._earlier = EarlierOutputs()
+        self._modules = 0
 
     def answer(self, request: Message) -> Message:
         try:
@@ -102,7 +104,7 @@ class Session:
         except Exception as error:
             lines = traceback.format_exception(None, error, error.__traceback__, -1, chain=False)
             return {"kind": "not-loaded", "message": "".join(lines[1:]).strip()}
-        self.target = target
+        self.target, self._modules = target, len(sys.modules)
         is_short = isinstance(target, UserFunction) and target.is_short
         return {"kind": "loaded", "device": device, "short": is_short}
 
@@ -110,6 +112,7 @@ class Session:
         if self._made:
             self._earlier.hold(self._made.output)
         self._made, size = None, request["output_bytes"]
+        self._freeze_late_imports()
         if shortage := memory.shortage(size):
             return {"kind": "no-memory", "reason": shortage}
         call = unpack_call(request["call"])
@@ -172,6 +175,13 @@ class Session:
 
     def time_next(self, request: Message) -> Message:
         return next(self._measurements, {"kind": "done"})
+
+    def _freeze_late_imports(self) -> None:
+        """Exporters and compilers import much of themselves in their first call."""
+        if len(sys.modules) > self._modules + _MANY_MODULES:
+            self._modules = len(sys.modules)
+            gc.collect()
+            gc.freeze()
 
 
 def _error(refusal: Refusal) -> Message:

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import os
+import shutil
 import tempfile
-from collections.abc import Sequence
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +19,26 @@ from onehot_targets.frameworks.litert.interpreter import run_interpreter
 from onehot_targets.frameworks.onnx.runtime import OnnxReader, input_names, with_shapes
 from onehot_targets.interface import stage
 
+_TOKEN = uuid.uuid4().hex
+
+
+@contextmanager
+def _empty_folder() -> Iterator[str]:
+    """Under one name in each process, as onnx2tf compiles its schema anew for every name."""
+    folder = Path(tempfile.gettempdir(), f"onnx2tf-{_TOKEN}-{os.getpid()}")
+    folder.mkdir(0o700)
+    try:
+        yield str(folder)
+    finally:
+        shutil.rmtree(folder)
+
 
 class Onnx2Tf(OnnxReader):
     def load(self, model: bytes | Path) -> Any:
         proto = with_shapes(model)
         # Without the list of names, it would turn every input of rank 3 to 5 to channels last.
         options = {"keep_shape_absolutely_input_names": input_names(proto), "non_verbose": True}
-        with tempfile.TemporaryDirectory() as folder:
+        with _empty_folder() as folder:
             (path := Path(folder, "model.onnx")).write_bytes(proto.SerializeToString())
             with stage("convert"):
                 try:
