@@ -109,7 +109,8 @@ def user_entry(name: str, location: str, contract: str = "onehot", **fields: Any
 
 def missing_modules(entry: Entry, environment: Environment) -> list[str]:
     # Asked all at once, as another environment takes a process to answer.
-    every = {module for each in (entry, *known_entries().values()) for module in each.modules}
+    declared = (target for each in manifests().values() for target in each.targets.values())
+    every = {*entry.modules, *(module for target in declared for module in target.needs)}
     installed = environment.versions(sorted(every))
     return [module for module in entry.modules if module not in installed]
 
