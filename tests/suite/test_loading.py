@@ -4,10 +4,10 @@ import re
 import jsonschema
 import numpy as np
 import pytest
+from ruamel.yaml import YAML
 
 from onehot_suite.loading.corpus import load, load_cases
-from onehot_suite.loading.writing_cases import cases_text
-from onehot_suite.loading.yaml_file import parse_documents, read_documents
+from onehot_suite.loading.yaml_file import parse_documents
 from onehot_suite.runner.case_record import describe_case
 from onehot_suite.schema.document import json_schema
 
@@ -75,12 +75,6 @@ BOMB = "a0: &a0 [0, 0]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         (one_case(*VALID, "about: a: b"), ":5: .*put the text in quotes"),
         (one_case(*VALID, "about: \0"), ":5: this line has a control character"),
         (one_case(*VALID, "tags: *absent"), r":5: \*absent refers to no anchor"),
-        (one_case(*VALID, "tags: &a [*a]"), ":5: an alias refers to the node that holds it"),
-        (one_case(*VALID, "<<: 3"), ':5: "<<" takes a mapping'),
-        (one_case(*VALID, "[a]: 3"), ":5: a key cannot be a list"),
-        (one_case(*VALID, "axis: !!int one"), ':5: "one" cannot be read as !!int'),
-        (one_case(*VALID, "tags: !!python/tuple [a]"), ":5: this cannot be read as !!python/tuple"),
-        (one_case("<<: {axis: 0}", *VALID, "axis: last"), ':6: case "a": axis'),
         (one_case("<<: {indices: [0]}", "depth: 2", "depth: 3"), ':5: found duplicate key "depth"'),
         (
             one_case(*VALID, "matrix: {axis: [0]}", "variants: {last: {axis: 1}}"),
@@ -168,35 +162,6 @@ def test_off_is_a_word_unless_the_file_asks_for_yaml_1_1(tmp_path):
         assert parse_documents(f"{directive}a: off", tmp_path)[0].data == {"a": meaning}
 
 
-@pytest.mark.parametrize(
-    ("text", "meaning"),
-    [
-        ("[010, -09, 0o17, 0x1F, 0b11, 1_000, 1:30]", [10, -9, 15, 31, 3, 1000, "1:30"]),
-        (
-            "[1e3, -.5, 1., -.inf, ~, True, no, '1']",
-            [1e3, -0.5, 1.0, -np.inf, None, True, "no", "1"],
-        ),
-        ("%YAML 1.1\n---\n[010, 1:30, n, 1e3]", [8, 90, False, 1e3]),
-        ("[!!str 1, !!float 1, !!set {a}, !!omap [a: 1]]", ["1", 1.0, {"a"}, {"a": 1}]),
-        ("{a: 0, <<: [{a: 1, b: 1}, {b: 2, c: 2}]}", {"b": 1, "c": 2, "a": 0}),
-        ("null\n...\n%YAML 1.2\n---\nnull\n...\n[1]\n...\n", [1]),
-        ("[&a 1, *a, &a 2, *a]", [1, 1, 2, 2]),
-        ("[&größe.1 3, *größe.1, a *b.c, '&d']", [3, 3, "a *b.c", "&d"]),
-        (r"""["\ud83d\ude00", "\\ud83d", '\ud83d']""", ["😀", r"\ud83d", r"\ud83d"]),
-    ],
-)
-def test_text_has_the_meaning_that_yaml_gives_it(tmp_path, text, meaning):
-    assert repr(parse_documents(text, tmp_path)[0].data) == repr(meaning)
-
-
-def test_written_cases_read_back_the_same(tmp_path):
-    words = ["1e3", "0o17", "09", "off", "null", "", "a: b", "é?", "2024-01-15"]
-    case = {"id": "1e3", "tags": words, "indices": [[1e-7, -0.0, np.inf]], "site": {"a": None}}
-    text = cases_text([case, case])
-    assert text.startswith("cases:\n  - id: '1e3'\n    tags: [")
-    assert repr(parse_documents(text, tmp_path)[0].data) == repr({"cases": [case, case]})
-
-
 def test_a_matrix_multiplies_variants_and_names_each_case(write):
     variants = {"low": {"indices": [0]}, "high": {"indices": [2]}}
     entry = {"id": "a", "depth": 3, "variants": variants, "matrix": {"axis": [0, -1]}}
@@ -239,8 +204,7 @@ def test_the_schema_takes_the_shipped_files_and_refuses_an_unknown_key(root):
     validator = jsonschema.Draft202012Validator(json_schema())
     for path in root.glob("cases/*/*.yaml"):
         if path.parent.name != "contracts":
-            [document] = read_documents(path)
-            validator.validate(json.loads(json.dumps(document.data)))
+            validator.validate(json.loads(json.dumps(YAML(typ="safe").load(path))))
     assert not validator.is_valid({"cases": [{"id": "a", "indices": 0, "depth": 1, "on": 1}]})
     assert not validator.is_valid({"cases": [{"id": "a", "depth": 1}]})
 

@@ -1,32 +1,24 @@
 """Cases as the text of a file that a person would write."""
 
+import io
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import yaml
-
-from onehot_suite.loading.yaml_scalars import PLAIN
-
-
-class _Dumper(yaml.SafeDumper):
-    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
-        super().increase_indent(flow, indentless=False)
-
-    def ignore_aliases(self, data: Any) -> bool:
-        return True
-
-    def serialize(self, node: Any) -> None:
-        [(_, cases)] = node.value
-        for case in cases.value:
-            for _, field in case.value:
-                field.flow_style = True
-        super().serialize(node)
-
-
-for _tag, _form in PLAIN[1, 2].items():  # So that a string such as "1e3" gets its quotes.
-    _Dumper.add_implicit_resolver(_tag, _form, None)
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
 
 def cases_text(cases: Sequence[Mapping[str, Any]]) -> str:
-    document = {"cases": [dict(case) for case in cases]}
-    return yaml.dump(document, Dumper=_Dumper, width=100, allow_unicode=True, sort_keys=False)
+    yaml, text = YAML(), io.StringIO()
+    yaml.indent(sequence=4, offset=2)
+    yaml.width = 100
+    yaml.dump({"cases": [{k: _in_line(v) for k, v in case.items()} for case in cases]}, text)
+    return text.getvalue()
+
+
+def _in_line(value: Any) -> Any:
+    if not isinstance(value, list | dict):
+        return value
+    styled = CommentedSeq(value) if isinstance(value, list) else CommentedMap(value)
+    styled.fa.set_flow_style()
+    return styled

@@ -8,11 +8,13 @@ from typing import Any
 
 import yaml
 from pydantic import ValidationError
+from ruamel.yaml import YAML
+from ruamel.yaml.constructor import SafeConstructor
+from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
-from onehot_suite import limits
 from onehot_suite.errors import InputError
-from onehot_suite.loading.yaml_nodes import Node, NodeError, compose_all
-from onehot_suite.loading.yaml_scalars import masked
+from onehot_suite.loading.yaml_nodes import NodeError, Version, compose_all
 from onehot_suite.loading.yaml_text import check_version, error_at, read_text, unfenced
 from onehot_suite.schema.record import FieldError
 
@@ -24,8 +26,27 @@ _PLAINER = {
     ),
     "did not find expected key": "this line is not indented like the keys above it",
     "did not find expected '-' indicator": "this line is not indented like the items above it",
-    "exceeded maximum nesting depth": f"the nesting is past the limit of {limits.NESTING} levels",
 }
+
+
+class _CoreConstructor(SafeConstructor):
+    """YAML 1.2 has no dates, so 2024-01-15 is text."""
+
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        self._scalars: dict[tuple[object, str], Any] = {}
+
+    def construct_object(self, node: Any, deep: bool = False) -> Any:
+        """A long list of indices repeats a few values, and each is slow to construct."""
+        if type(node) is not ScalarNode:
+            return super().construct_object(node, deep)
+        key = node.tag, node.value
+        if key not in self._scalars:
+            self._scalars[key] = super().construct_object(node, deep)
+        return self._scalars[key]
+
+
+_CoreConstructor.add_constructor("tag:yaml.org,2002:timestamp", SafeConstructor.construct_yaml_str)
 
 
 @dataclass(frozen=True)
@@ -37,13 +58,19 @@ class YamlDocument:
 
     def line(self, location: Location) -> int:
         """The line of the deepest part of `location` that the file has."""
-        node = self.root
+        node, mark = self.root, self.root.start_mark
         for part in location:
-            if isinstance(node.parts, dict):
-                node = node.parts.get(part, node)
-            elif isinstance(part, int) and part < len(node.parts):
-                node = node.parts[part]
-        return node.line
+            if isinstance(node, MappingNode):
+                for key, value in node.value:
+                    if key.value == part:
+                        node, mark = value, key.start_mark
+                        break
+            elif (
+                isinstance(node, SequenceNode) and isinstance(part, int) and part < len(node.value)
+            ):
+                node = node.value[part]
+                mark = node.start_mark
+        return int(mark.line) + 1
 
     def error(self, location: Location, message: str) -> InputError:
         return error_at(self.text, self.path, self.line(location), message)
@@ -56,16 +83,24 @@ def read_documents(path: Path) -> list[YamlDocument]:
 def parse_documents(text: str, path: Path) -> list[YamlDocument]:
     text = unfenced(text)
     check_version(text, path)
-    source = masked(text)
     try:
-        roots = [root for root in compose_all(source) if root.value is not None]
+        documents = [
+            YamlDocument(path, text, root, _construct(root, version))
+            for root, version in compose_all(text)
+        ]
     except NodeError as error:
         raise error_at(text, path, error.line, str(error)) from None
-    except yaml.YAMLError as error:
-        raise error_at(text, path, *_syntax_problem(error, source)) from None
-    except UnicodeError as error:
-        raise InputError(f"{path}: not valid YAML: {error}") from None
-    return [YamlDocument(path, text, root, root.value) for root in roots]
+    except (yaml.YAMLError, MarkedYAMLError) as error:
+        raise error_at(text, path, *_syntax_problem(error, text)) from None
+    except (ValueError, TypeError, KeyError) as error:
+        raise InputError(f"{path}: not valid YAML: {' '.join(str(error).split())}") from None
+    return [document for document in documents if document.data is not None]
+
+
+def _construct(root: Node, version: Version) -> Any:
+    loader = YAML(typ="safe", pure=True)
+    loader.Constructor, loader.version = _CoreConstructor, version
+    return loader.constructor.construct_document(root)
 
 
 def explain(invalid: ValidationError | FieldError) -> tuple[Location, str]:
@@ -106,4 +141,5 @@ def _syntax_problem(error: Any, text: str) -> tuple[int, str]:
             f"a bracket that opens on this line is not closed, or line {mark.line + 1} has no comma"
         )
     context = f" ({error.context} from line {start.line + 1})" if error.context and start else ""
-    return mark.line + 1, _PLAINER.get(error.problem, error.problem) + context
+    problem = _PLAINER.get(error.problem, error.problem.partition(" with value")[0])
+    return mark.line + 1, f"{problem}{context}"

@@ -1,124 +1,130 @@
-"""Turns libyaml's events into values that know their lines, within the limits on input.
+"""Turns YAML text into nodes that know their lines, within the limits on input."""
 
-PyYAML's own composer has no limits, and refuses an anchor that is reused.
-"""
-
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cache, partial
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import yaml
+from ruamel.yaml import YAML
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+from ruamel.yaml.resolver import VersionedResolver
 
 from onehot_suite import limits
-from onehot_suite.loading.yaml_scalars import STANDARD, scalar, unmasked
+
+Version = tuple[int, int]
 
 
 class NodeError(Exception):
-    def __init__(self, line: int, cause: str) -> None:
+    def __init__(self, mark: Any, cause: str) -> None:
         super().__init__(cause)
-        self.line = line
+        self.line: int = mark.line + 1
 
 
 @dataclass(slots=True)
-class Node:
-    """Its size and depth are what they would be with each alias written out."""
+class _Measured:
+    """A node, with the size and depth that it has once its aliases are written out."""
 
-    value: Any
-    line: int
-    parts: Mapping[Any, "Node"] | Sequence["Node"] = ()
+    node: Node
     size: int = 1
     depth: int = 1
 
 
-def compose_all(text: str) -> Iterator[Node]:
-    events = yaml.parse(text, yaml.CBaseLoader)
+def compose_all(text: str) -> list[tuple[Node, Version]]:
+    """libyaml parses fifty times faster than ruamel.yaml, but refuses a little of YAML 1.2.
+
+    An example is an emoji as JSON escapes it. So ruamel.yaml has the last word on a refusal.
+    """
+    try:
+        return list(_documents(yaml.parse(text, yaml.CBaseLoader)))
+    except yaml.YAMLError as refusal:
+        try:
+            return list(_documents(YAML(typ="safe", pure=True).parse(text)))
+        except NodeError:
+            raise
+        except Exception:
+            raise refusal from None
+
+
+def _documents(events: Iterator[Any]) -> Iterator[tuple[Node, Version]]:
     for event in events:
-        if isinstance(event, yaml.DocumentStartEvent):
-            yield _Composer(events, event.version or (1, 2)).compose(next(events), 1)
+        if type(event).__name__ == "DocumentStartEvent":
+            version = event.version or (1, 2)
+            yield _Composer(events, version).compose(next(events), 1).node, version
 
 
 class _Composer:
-    def __init__(self, events: Iterator[Any], version: tuple[int, int]) -> None:
-        self._events = events
-        self._anchors: dict[str, Node | None] = {}
-        self._scalar = cache(partial(scalar, version))  # Long lists repeat a few values.
+    """libyaml's own composer has YAML 1.1's meanings, in which `off` is false, and no limits."""
 
-    def compose(self, event: Any, level: int) -> Node:
-        line = event.start_mark.line + 1
+    def __init__(self, events: Iterator[Any], version: Version) -> None:
+        self._events, self._resolver = events, VersionedResolver(version)
+        self._anchors: dict[str, _Measured | None] = {}
+        self._plain_tags: dict[str, Any] = {}
+
+    def compose(self, event: Any, level: int) -> _Measured:
+        kind = type(event).__name__
         if level > limits.NESTING:
-            raise NodeError(line, f"the nesting is past the limit of {limits.NESTING} levels")
-        if isinstance(event, yaml.AliasEvent):
-            return self._alias(str(event.anchor), line)
-        try:
-            if isinstance(event, yaml.ScalarEvent):
-                node = Node(self._scalar(event.value, event.tag, event.implicit[0]), line)
-            else:
-                node = self._collection(event, line, level)
-        except ValueError as error:
-            raise NodeError(line, str(error)) from None
+            cause = f"the nesting is past the limit of {limits.NESTING} levels"
+            raise NodeError(event.start_mark, cause)
+        if kind == "AliasEvent":
+            return self._alias(event)
+        if kind == "ScalarEvent":
+            mark = event.start_mark
+            measured = _Measured(ScalarNode(self._scalar_tag(event), event.value, mark, mark))
+        else:
+            measured = self._collection(event, kind == "MappingStartEvent", level)
         if event.anchor:
-            self._anchors[event.anchor] = node
-        return node
+            self._anchors[event.anchor] = measured
+        return measured
 
-    def _alias(self, anchor: str, line: int) -> Node:
-        if anchor not in self._anchors:
-            raise NodeError(line, f"*{unmasked(anchor)} refers to no anchor above it")
-        if (node := self._anchors[anchor]) is None:
-            raise NodeError(line, "an alias refers to the node that holds it")
-        return node
+    def _alias(self, event: Any) -> _Measured:
+        if event.anchor not in self._anchors:
+            raise NodeError(event.start_mark, f"*{event.anchor} refers to no anchor above it")
+        if (measured := self._anchors[event.anchor]) is None:
+            raise NodeError(event.start_mark, "an alias refers to the node that holds it")
+        return measured
 
-    def _collection(self, start: Any, line: int, level: int) -> Node:
+    def _scalar_tag(self, event: Any) -> Any:
+        if event.tag not in (None, "!"):
+            return event.tag
+        if not event.implicit[0]:
+            return self._resolver.DEFAULT_SCALAR_TAG
+        if event.value not in self._plain_tags:
+            tag = self._resolver.resolve(ScalarNode, event.value, event.implicit)
+            self._plain_tags[event.value] = tag
+        return self._plain_tags[event.value]
+
+    def _collection(self, start: Any, is_mapping: bool, level: int) -> _Measured:
         if start.anchor:
             self._anchors[start.anchor] = None
-        children, size, depth = [], 1, 1
-        while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
-            children.append(child := self.compose(event, level + 1))
+        children, size, depth, mark = [], 1, 1, start.start_mark
+        while not type(event := next(self._events)).__name__.endswith("EndEvent"):
+            child = self.compose(event, level + 1)
+            children.append(child.node)
             size, depth = size + child.size, max(depth, child.depth + 1)
         if size > limits.NODES_AFTER_ALIASES:
-            raise ValueError(
-                f"aliases expand past the limit of {limits.NODES_AFTER_ALIASES:,} nodes"
-            )
+            cause = f"aliases expand past the limit of {limits.NODES_AFTER_ALIASES:,} nodes"
+            raise NodeError(mark, cause)
         if depth > limits.NESTING:
-            raise ValueError(f"aliases nest past the limit of {limits.NESTING} levels")
-        if isinstance(start, yaml.SequenceStartEvent):
-            items = [child.value for child in children]
-            return Node(_tagged(items, start.tag), line, children, size, depth)
-        parts = _by_key(children[::2], children[1::2])
-        values = {key: part.value for key, part in parts.items()}
-        return Node(_tagged(values, start.tag), line, parts, size, depth)
+            raise NodeError(mark, f"aliases nest past the limit of {limits.NESTING} levels")
+
+        tag = None if start.tag == "!" else start.tag
+        if not is_mapping:
+            tag = tag or self._resolver.DEFAULT_SEQUENCE_TAG
+            return _Measured(SequenceNode(tag, children, mark, mark), size, depth)
+        _check_keys(children[::2])
+        pairs = list(zip(children[::2], children[1::2], strict=True))
+        tag = tag or self._resolver.DEFAULT_MAPPING_TAG
+        return _Measured(MappingNode(tag, pairs, mark, mark), size, depth)
 
 
-def _by_key(keys: list[Node], values: list[Node]) -> dict[Any, Node]:
-    """Each value, on the line of its key. Those that `<<` merges in give way to the others."""
-    own: dict[Any, Node] = {}
-    for key, value in zip(keys, values, strict=True):
-        if isinstance(key.value, list | dict | set):
-            raise NodeError(key.line, "a key cannot be a list or a mapping. Put it in quotes.")
-        if first := own.get(key.value):
-            cause = f'found duplicate key "{key.value}", which line {first.line} has already'
-            raise NodeError(key.line, cause)
-        own[key.value] = replace(value, line=key.line)
-    merged: dict[Any, Node] = {}
-    if merge := own.pop("<<", None):
-        for source in reversed(merge.parts) if isinstance(merge.parts, list) else [merge]:
-            if not isinstance(source.parts, dict):
-                raise NodeError(source.line, '"<<" takes a mapping, or a list of mappings')
-            merged |= source.parts
-    return merged | own
-
-
-def _tagged(value: Any, tag: str | None) -> Any:
-    """Python's writers of YAML give a set and an ordered dictionary these tags."""
-    match (tag or "!").replace(STANDARD, "!!"), value:
-        case ("!", _) | ("!!seq", list()) | ("!!map", dict()):
-            return value
-        case "!!set", dict():
-            return set(value)
-        case "!!omap", list() if all(isinstance(each, dict) for each in value):
-            pairs = dict(pair for each in value for pair in each.items())
-            if len(pairs) != len(value):
-                raise ValueError("each item of !!omap needs one key, and no two the same")
-            return pairs
-        case name, _:
-            raise ValueError(f"this cannot be read as {name}. Take the tag out.")
+def _check_keys(keys: list[Node]) -> None:
+    """The constructor makes this check too, but not in a mapping that has a merge key."""
+    seen: dict[tuple[object, str], Node] = {}
+    for key in keys:
+        if not isinstance(key, ScalarNode):
+            continue
+        if (key.tag, key.value) in seen:
+            first = seen[key.tag, key.value].start_mark.line + 1
+            cause = f'found duplicate key "{key.value}", which line {first} has already'
+            raise NodeError(key.start_mark, cause)
+        seen[key.tag, key.value] = key
