@@ -51,7 +51,7 @@ def launcher(tmp_path):
 
 
 def ask(worker, depth=3):
-    return RemoteTarget(worker.ask).one_hot(replace(CALL, depth=depth), "dense", 8).tolist()
+    return RemoteTarget(worker.ask).one_hot(replace(CALL, depth=depth), 8).tolist()
 
 
 def test_forked_workers_share_one_import_and_no_call(launcher, tmp_path):
