@@ -58,9 +58,14 @@ def hot_class(index: float, depth: int, contract: Contract) -> int:
 
 def hot_classes(indices: Array, depth: int, contract: Contract) -> Array:
     flat = widened(indices).ravel()
-    distinct = np.unique(flat)
-    classes = np.array([hot_class(i, depth, contract) for i in distinct.tolist()], np.int64)
-    return classes[np.searchsorted(distinct, flat)].reshape(indices.shape)
+    is_integer = flat.size > 0 and np.can_cast(flat.dtype, np.int64)
+    if is_integer and (high := int(flat.max())) - (low := int(flat.min())) < flat.size:
+        distinct, places = list(range(low, high + 1)), flat.astype(np.int64) - low  # No sorting.
+    else:
+        found = np.unique(flat)
+        distinct, places = found.tolist(), np.searchsorted(found, flat)
+    classes = np.array([hot_class(i, depth, contract) for i in distinct], np.int64)
+    return classes[places].reshape(indices.shape)
 
 
 def expect(call: Call, contract: Contract) -> Expectation:
