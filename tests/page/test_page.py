@@ -49,7 +49,7 @@ def tab_to(page, text):
 
 def test_the_first_screen_says_what_was_run_found_and_not_run(visit):
     view = visit("")
-    for words in ("3 targets", "unexpected failures", "2 distinct bugs", "did not run on jax"):
+    for words in ("3 targets", "unexpected failures", "1 distinct bug", "did not run on jax"):
         expect(view.get_by_text(words)).to_be_in_viewport()
 
 
