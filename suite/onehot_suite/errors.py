@@ -52,6 +52,6 @@ def unknown(kind: str, word: object, choices: Iterable[str]) -> str:
     names, typed = list(choices), str(word).lower()
     near = [name for name in names if name.startswith(typed)]
     near += difflib.get_close_matches(typed, names)
-    listed = ", ".join(names[:_MAX_CHOICES]) + ", and more" * (len(names) > _MAX_CHOICES)
+    listed = ", ".join(names[:_MAX_CHOICES]) + (", and more" if len(names) > _MAX_CHOICES else "")
     hint = f'Did you mean "{near[0]}"?' if near else f"Choose from: {listed}."
     return f'unknown {kind} "{word}". {hint}'

@@ -29,7 +29,7 @@ class Device:
         self.takes_host_pointers = is_cpu and _has_system_svm(device)
         self.max_allocation: int = device.max_mem_alloc_size
         # Some drivers for CPUs report the cache of one core, and not the last level.
-        self.cache_bytes: int = max(device.global_mem_cache_size, cache_bytes() * is_cpu)
+        self.cache_bytes: int = max(device.global_mem_cache_size, cache_bytes() if is_cpu else 0)
         self.context = cl.Context([device])
         self.queue = cl.CommandQueue(self.context)
         self._device = device

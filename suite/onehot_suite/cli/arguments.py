@@ -158,7 +158,7 @@ def _parser(*, with_case_flags: bool) -> argparse.ArgumentParser:
             required=sub is fix,
             metavar="CONTRACT",
             help="the framework that the model was written in, such as torch or tensorflow"
-            + " (default: the one that the file names)" * (sub is scan),
+            + (" (default: the one that the file names)" if sub is scan else ""),
         )
         for key in ("--on", "--assume", "--python", "--timeout"):
             sub.add_argument(key, **_SHARED[key])

@@ -26,7 +26,7 @@ def features(prepared: PreparedCase) -> list[str]:
         phrases += [f"{quantity} is above {bound:,}" for bound in _BOUNDS[::-1] if amount > bound]
         phrases += [f"{quantity} is at most {bound:,}" for bound in _BOUNDS if amount <= bound]
         for width in _VECTOR_WIDTHS if quantity not in ("the rank", "the largest index") else ():
-            phrases.append(f"{quantity} is {'not ' * bool(amount % width)}a multiple of {width}")
+            phrases.append(f"{quantity} is {'not ' if amount % width else ''}a multiple of {width}")
     return phrases
 
 

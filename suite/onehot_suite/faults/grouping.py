@@ -52,7 +52,8 @@ class Example:
         """With the words of an error or a crash, less the numbers of this one call."""
         result = self.result
         told = result.symptom in ("error", "accident", "crash", "suite-error") and not result.flaky
-        return f"{result.symptom} {re.sub(r'[^a-zA-Z]', '', result.detail)[:120] * told}"
+        words = re.sub(r"[^a-zA-Z]", "", result.detail)[:120] if told else ""
+        return f"{result.symptom} {words}"
 
 
 @dataclass

@@ -99,7 +99,8 @@ def _fewer_indices(fields: Fields) -> Iterator[Fields]:
     if len(shape) != 1:
         yield from (fields | axis | {"shape": [len(indices)]} for axis in axes)
     for dimension, size in enumerate(shape if len(shape) > 1 else ()):
-        smaller = [*shape[:dimension], *[(size + 1) // 2] * (size > 1), *shape[dimension + 1 :]]
+        halved = [(size + 1) // 2] if size > 1 else []
+        smaller = [*shape[:dimension], *halved, *shape[dimension + 1 :]]
         if size:
             yield fields | {"indices": indices[: math.prod(smaller)], "shape": smaller}
 

@@ -198,7 +198,8 @@ def takes_plain_values(caller: Caller, declined: Call, contract: Contract, size:
     """Whether a valid call of the same types and shape gives a value, so that it was the values."""
     zero, one = declined.dtype.type(0), declined.dtype.type(1)
     choices = [(0, one, zero), (1, one, zero)]
-    choices += [(0, zero, one)] * ("values" in contract.signature.arguments)
+    if "values" in contract.signature.arguments:
+        choices.append((0, zero, one))
     for index, on, off in choices:
         indices = np.full_like(declined.indices, index)
         plain = replace(declined, indices=indices, on_value=on, off_value=off)

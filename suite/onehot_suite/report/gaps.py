@@ -15,7 +15,8 @@ def not_run(runs: Runs) -> list[str]:
     lines = []
     files: list[Results | Timings] = [results, *runs.timings]
     for file in files:
-        lines += ["A run was interrupted, so its results are incomplete."] * (not file.complete)
+        if not file.complete:
+            lines.append("A run was interrupted, so its results are incomplete.")
         for name, target in file.targets.items():
             if target.start_error:
                 lines.append(f"{name} could not start: {target.start_error}")
@@ -79,7 +80,7 @@ def not_timed(timings: Timings, results: Results) -> list[str]:
         "were not installed": list(timings.not_installed),
         "have no timing in this run": [n for n in dict.fromkeys(named) if n not in explained],
     }
-    lines = ["No GPU was timed."] * (not _used_a_gpu(timings))
+    lines = [] if _used_a_gpu(timings) else ["No GPU was timed."]
     lines += [f"{name} could not start: {error}" for name, error in failed.items()]
     return lines + [f"These targets {why}: {in_words(its)}." for why, its in groups.items() if its]
 

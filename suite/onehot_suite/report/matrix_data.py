@@ -83,7 +83,7 @@ def _row(name: str, its: list[Result], results: Results, texts: dict[str, int]) 
             _actual(result.outcome),
             f"{what_is_wrong(result, results)[:_MAX_CHARACTERS]}\n{result.failed_call}".strip(),
             " ".join(_ADAPTATIONS.get(step, step) for step in result.adapted),
-            (result.deviation or "") * (result.label == "known"),
+            (result.deviation or "") if result.label == "known" else "",
         )
         return kinds.setdefault(tuple(texts.setdefault(p, len(texts)) for p in parts), len(kinds))
 

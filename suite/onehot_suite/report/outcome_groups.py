@@ -59,7 +59,7 @@ def group_by_outcome(results: Iterable[Result]) -> list[OutcomeGroup]:
 def _behaviour(result: Result) -> str:
     assert result.outcome
     in_another_type = result.symptom == "wrong-dtype" and bool(result.outcome.rows)
-    return result.outcome.behaviour + f", as {result.outcome.dtype}" * in_another_type
+    return result.outcome.behaviour + (f", as {result.outcome.dtype}" if in_another_type else "")
 
 
 def _is_wrong_value(result: Result) -> bool:

@@ -95,4 +95,6 @@ def notes(history: History) -> list[str]:
     lines = [f"Skipped {each.releases}: {each.reason}" for each in history.skipped]
     if history.flaky:
         lines.append(f"Left out, as they vary on one release: {', '.join(history.flaky)}")
-    return lines + ["It was interrupted, so changes may be missing."] * (not history.complete)
+    if not history.complete:
+        lines.append("It was interrupted, so changes may be missing.")
+    return lines

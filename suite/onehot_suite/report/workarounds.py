@@ -34,6 +34,7 @@ def workarounds(before: set[str], in_model: str) -> list[Workaround]:
     if any(fate.startswith("class") for fate in before):
         found.append(FROM_THE_END)
     else:
-        found += [REFUSE] * ("error" in before)
+        if "error" in before:
+            found.append(REFUSE)
         found.append(Workaround(_INSIDE, in_model) if in_model else ALL_OFF)
     return found

@@ -101,7 +101,9 @@ def at_release(
 ) -> ChosenTarget:
     others = [module for module in target.entry.modules if module not in pins]
     packages = {distributions_of(module)[0]: version for module, version in pins.items()}
-    companions = [distributions_of(module)[0] for module in others + [_CLOCK] * for_timing]
+    if for_timing:
+        others.append(_CLOCK)
+    companions = [distributions_of(module)[0] for module in others]
     own = target.entry.own_environment
     try:
         python = own.python if own else sys.executable

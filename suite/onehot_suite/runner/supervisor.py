@@ -212,7 +212,8 @@ def _judge_death(prepared: PreparedCase, death: Died, circumstance: str) -> Judg
 
 def _named(cases: Sequence[PreparedCase]) -> str:
     more = len(cases) - _SUSPECTS_NAMED
-    return ", ".join(each.id for each in cases[:_SUSPECTS_NAMED]) + f" and {more} more" * (more > 0)
+    named = ", ".join(each.id for each in cases[:_SUSPECTS_NAMED])
+    return f"{named} and {more} more" if more > 0 else named
 
 
 def _run(prepared: PreparedCase, worker: Worker) -> Judgement:

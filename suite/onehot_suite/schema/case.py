@@ -265,7 +265,7 @@ class Case(Labelled):
         """Only OneHot has arguments that can be wrong. The rest are built from them."""
         rank = len(self.index_shape)
         axes = {"Gather": (0, rank), "GatherND": (rank,), "OneHotEncoder": (rank,)}
-        position = self.axis + (rank + 1) * (self.axis < 0)
+        position = self.axis + rank + 1 if self.axis < 0 else self.axis
         if position not in axes.get(pattern, range(rank + 1)):
             raise FieldError(f"{pattern} cannot put the classes on axis {self.axis}", "axis")
         most = limits.IDENTITY_DEPTH if pattern.startswith("Gather") else limits.INDICES

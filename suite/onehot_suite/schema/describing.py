@@ -75,7 +75,7 @@ def _listed(array: Array) -> str:
 
 def describe_pipeline(case: PipelineCase) -> str:
     source, labels = case.input.chosen
-    shown = ", ".join(map(str, labels[:_MAX_LISTED])) + ", ..." * (len(labels) > _MAX_LISTED)
+    shown = ", ".join(map(str, labels[:_MAX_LISTED])) + (", ..." if labels[_MAX_LISTED:] else "")
     stages = [f"{source}({shown})"]
     for name, value in (stage.chosen for stage in case.stages):
         if name == "one_hot":

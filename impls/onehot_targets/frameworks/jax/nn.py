@@ -41,7 +41,7 @@ class Jax(Target):
         wide = max(call.indices.itemsize, call.dtype.itemsize) == 8
         with enable_x64(wide):  # Otherwise JAX would time a narrower call than its peers.
             indices = jax.device_put(call.indices).block_until_ready()
-            encode, steps = _encoder(call), ["64-bit mode"] * wide
+            encode, steps = _encoder(call), ["64-bit mode"] if wide else []
             if not call.has_plain_values:
                 marks, on, off = encode, jnp.asarray(call.on_value), jnp.asarray(call.off_value)
                 encode = lambda x: jnp.where(marks(x), on, off)  # noqa: E731

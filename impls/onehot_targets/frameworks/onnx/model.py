@@ -35,7 +35,8 @@ def one_hot_model(call: Call) -> bytes:
         nodes, "one_hot", inputs, [_declared("hot", call.dtype, None)], initializers
     )
     opsets = [helper.make_opsetid("", opset)]
-    opsets += [helper.make_opsetid("ai.onnx.ml", 1)] * (call.pattern == "OneHotEncoder")
+    if call.pattern == "OneHotEncoder":
+        opsets.append(helper.make_opsetid("ai.onnx.ml", 1))
     # Before IR version 4, every constant had to be an input too.
     ir_version = max(helper.find_min_ir_version_for(opsets), 4)
     model = helper.make_model(graph, opset_imports=opsets, ir_version=ir_version)

@@ -28,7 +28,7 @@ def _mapped(call: Call) -> Callable[..., torch.Tensor]:
 
 
 def _depth_argument(call: Call) -> list[int]:
-    return [num_classes(call)] * (call.depth_at == "run")
+    return [num_classes(call)] if call.depth_at == "run" else []
 
 
 class Compiled(Torch):

@@ -92,7 +92,8 @@ class _Recipes:
             inside = places.clamp(0, depth - 1)
             return hot.scatter_(position, inside, torch.where(inside == places, on, off))
 
-        return encode, ["widen indices"] * (self.indices.dtype != torch.int64) + ["mask"] * ignored
+        steps = ["widen indices"] if self.indices.dtype != torch.int64 else []
+        return encode, [*steps, "mask"] if ignored else steps
 
     def compare(self, out: torch.Tensor | None) -> tuple[Encode, list[str]]:
         shape, position, dtype, (on, off) = (

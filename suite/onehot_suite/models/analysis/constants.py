@@ -22,7 +22,7 @@ def constant_fact(tensor: Tensor) -> Fact:
     elif values.size <= _GLANCE or (values.size <= _MAX_READ and _may_hold_indices(values)):
         ranges = Ranges.of_array(values)
     else:
-        return Fact(of_type(tensor.dtype), (tensor,) * tensor.overridable)
+        return Fact(of_type(tensor.dtype), (tensor,) if tensor.overridable else ())
     fact = Fact(ranges, count=_count_of(values, ranges), is_identity=is_identity)
     if tensor.overridable:  # Its form may still mark a site, but nothing is proved from it.
         count = fact.count and replace(fact.count, is_default=True)

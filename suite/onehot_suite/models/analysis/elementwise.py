@@ -186,7 +186,9 @@ def _where(_: Node, operands: Sequence[Fact]) -> Fact:
 
 def _equal(_: Node, operands: Sequence[Fact]) -> Fact:
     x, y = operands
-    truths = [0] * (not x.is_same_number(y)) + [1] * bool((x.ranges & y.ranges).spans)
+    truths = [] if x.is_same_number(y) else [0]
+    if (x.ranges & y.ranges).spans:
+        truths.append(1)
     is_identity = bool(
         x.count
         and y.count

@@ -72,7 +72,7 @@ class Ranges:
 
     def __str__(self) -> str:
         spans = [str(low) if low == high else f"{low}..{high}" for low, high in self.spans]
-        return ",".join(spans + ["nan"] * self.nan)
+        return ",".join([*spans, "nan"] if self.nan else spans)
 
     def __bool__(self) -> bool:
         return bool(self.spans) or self.nan
