@@ -35,13 +35,40 @@ def test_no_import_goes_in_a_circle():
     assert set(graphlib.TopologicalSorter(graph).static_order()) == SOURCES.keys()
 
 
-def test_no_two_packages_of_the_suite_import_each_other():
-    graph = {}
-    for module in filter(lambda name: name.startswith("onehot_suite."), SOURCES):
-        used = {name.split(".")[1] for name in imports(module) if name.startswith("onehot_suite.")}
-        package = module.split(".")[1]
-        graph[package] = graph.get(package, set()) | used - {package}
-    assert set(graphlib.TopologicalSorter(graph).static_order()) == graph.keys()
+BASICS = {"errors", "limits", "machine", "text"}
+BELOW_ENGINE = BASICS | {"spec", "stored", "judge"}
+MAY_IMPORT = {
+    **dict.fromkeys(BASICS, BASICS),
+    "spec": BASICS,
+    "stored": BASICS | {"spec"},
+    "judge": BASICS | {"spec", "stored"},
+    "report": BASICS | {"spec", "stored"},
+    "engine": BELOW_ENGINE,
+    "bench": BELOW_ENGINE | {"engine"},
+    "models": BELOW_ENGINE | {"engine"},
+    "repro": BELOW_ENGINE | {"engine", "report"},
+    "explore": BELOW_ENGINE | {"engine", "repro"},
+    "api": BELOW_ENGINE | {"engine", "models", "report"},
+    "cli": BELOW_ENGINE | {"engine", "models", "report", "bench", "repro", "explore", "api"},
+    "conformance": BELOW_ENGINE | {"engine", "report", "api"},
+    "pytest_plugin": set(),
+    "__main__": {"cli"},
+}
+
+
+def test_each_layer_imports_only_those_below_it():
+    def layer(module):
+        return module.split(".")[1]
+
+    upward = [
+        f"{module} imports {name}"
+        for module in SOURCES
+        if module.startswith("onehot_suite.")
+        for name in imports(module)
+        if name.startswith("onehot_suite.")
+        and layer(name) not in {layer(module), *MAY_IMPORT[layer(module)]}
+    ]
+    assert upward == []
 
 
 def test_the_worker_needs_little_but_numpy():

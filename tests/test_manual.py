@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from onehot_suite.loading.contracts import find_contract
-from onehot_suite.loading.corpus import load, load_cases
+from onehot_suite.engine.corpus import load, load_cases
 from onehot_suite.report.glossary import VERDICTS, WORDS
+from onehot_suite.spec.loading.contracts import find_contract
 
 ROOT = Path(__file__).parent.parent
 RUN_HERE = ("onehot-suite ", "cc ", "pytest ", "python ")  # CI itself runs pip and nox.

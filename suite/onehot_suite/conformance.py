@@ -14,12 +14,12 @@ import pytest
 
 from onehot_suite.api.choosing import choose_cases, choose_targets
 from onehot_suite.api.running import execute
+from onehot_suite.engine.corpus import AnyCase, Corpus
+from onehot_suite.engine.target_run import Options
+from onehot_suite.engine.targets import ChosenTarget
 from onehot_suite.errors import InputError, in_flags
-from onehot_suite.loading.corpus import AnyCase, Corpus
-from onehot_suite.loading.selection import offered
 from onehot_suite.report.explaining import explain_result, how_to_accept
-from onehot_suite.runner.target_run import Options
-from onehot_suite.runner.targets import ChosenTarget
+from onehot_suite.spec.loading.selection import offered
 from onehot_suite.stored.problems import Problem, problems
 from onehot_suite.stored.results import Result, Results
 

@@ -4,10 +4,10 @@ import subprocess
 
 import pytest
 
-from onehot_suite.faults.script import script
-from onehot_suite.loading.corpus import load_cases
-from onehot_suite.runner.registry import known_entries
-from onehot_suite.runner.resolving import resolve
+from onehot_suite.engine.corpus import load_cases
+from onehot_suite.engine.registry import known_entries
+from onehot_suite.engine.resolving import resolve
+from onehot_suite.repro.script import script
 
 pytestmark = pytest.mark.catalogue
 

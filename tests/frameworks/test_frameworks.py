@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from onehot_suite.loading.corpus import load
+from onehot_suite.engine.corpus import load
 
 
 def targets(*names):

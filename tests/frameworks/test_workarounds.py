@@ -2,8 +2,8 @@
 
 import pytest
 
-from onehot_suite.loading.manifests import manifests
 from onehot_suite.report import workarounds
+from onehot_suite.spec.loading.manifests import manifests
 
 AROUND = """
 import numpy as np

@@ -17,11 +17,11 @@ from functools import cache
 from pathlib import Path
 
 from kernels import MUTANTS
-from onehot_suite.loading.corpus import load_cases
-from onehot_suite.loading.manifests import TARGETS_FOLDER
-from onehot_suite.loading.selection import select
-from onehot_suite.runner.resolving import resolve
-from onehot_suite.runner.target_run import Options, TargetRun
+from onehot_suite.engine.corpus import load_cases
+from onehot_suite.engine.resolving import resolve
+from onehot_suite.engine.target_run import Options, TargetRun
+from onehot_suite.spec.loading.manifests import TARGETS_FOLDER
+from onehot_suite.spec.loading.selection import select
 from onehot_targets.cores import usable_cores
 from second_set import CORRECT, WRONG, WRONG_IN_C
 

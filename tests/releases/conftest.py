@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from onehot_suite.loading.contracts import shipped
-from onehot_suite.loading.manifests import TARGETS_FOLDER
+from onehot_suite.spec.loading.contracts import shipped
+from onehot_suite.spec.loading.manifests import TARGETS_FOLDER
 
 MADE_UP = Path(__file__).parent.parent / "fakes/madeup"
 SITE_PACKAGES = Path(np.__file__).parent.parent

@@ -3,8 +3,8 @@
 import pytest
 
 from onehot_suite.api.models import _runtimes
-from onehot_suite.environments import interpreter
-from onehot_suite.runner.resolving import resolve
+from onehot_suite.engine.environments import interpreter
+from onehot_suite.engine.resolving import resolve
 
 
 @pytest.fixture

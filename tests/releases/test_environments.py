@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from onehot_suite.environments.installing import release_environment
+from onehot_suite.engine.environments.installing import release_environment
 from onehot_suite.errors import InputError
 
 

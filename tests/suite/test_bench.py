@@ -2,10 +2,10 @@ import json
 
 import pytest
 
+from onehot_suite.engine.remote_target import RemoteTarget
 from onehot_suite.judge.caller import NoMemory
 from onehot_suite.report.reading import read
 from onehot_suite.report.timing_tables import timing_table
-from onehot_suite.runner.remote_target import RemoteTarget
 
 WORKLOADS = [
     {"id": "fine", "indices": {"random": [0, 5]}, "shape": [64], "depth": 5},

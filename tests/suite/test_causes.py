@@ -2,8 +2,8 @@
 
 import pytest
 
-from onehot_suite.loading.corpus import load_cases
-from onehot_suite.schema.deviation import Deviation
+from onehot_suite.engine.corpus import load_cases
+from onehot_suite.spec.deviation import Deviation
 
 CORPUS = load_cases([])
 KINDS = {cause.id: cause.kind for cause in CORPUS.causes}

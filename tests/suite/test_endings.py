@@ -11,8 +11,8 @@ import sys
 import pytest
 
 from onehot_suite.bench.rounds import Benchmark
-from onehot_suite.faults.search import Search
-from onehot_suite.runner.target_run import TargetRun
+from onehot_suite.engine.target_run import TargetRun
+from onehot_suite.explore.search import Search
 
 CALLS = [{"id": "a", "indices": [0, 1], "depth": 3}]
 COMMAND = (sys.executable, "-m", "onehot_suite")

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from onehot_suite.loading.corpus import load_cases
+from onehot_suite.engine.corpus import load_cases
 
 
 def test_four_faults_lead_a_group_each_on_one_screen(cli, root, compile_c):

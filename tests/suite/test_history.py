@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from onehot_suite.runner.history import Bisection, ReleaseRun, Unusable
+from onehot_suite.engine.history import Bisection, ReleaseRun, Unusable
 from onehot_suite.stored.results import Outcome, Result
 
 VERSIONS = [f"1.{minor}" for minor in range(32)]

@@ -3,18 +3,18 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from onehot_suite.faults.drawing import as_case, call_fields
+from onehot_suite.engine.remote_target import RemoteTarget
+from onehot_suite.engine.resolving import resolve
+from onehot_suite.explore.drawing import as_case, call_fields
 from onehot_suite.judge import oracle
 from onehot_suite.judge.caller import Raised
 from onehot_suite.judge.extra_calls import Checks
 from onehot_suite.judge.outcomes import error_outcome
 from onehot_suite.judge.prepared_case import PreparedCase
-from onehot_suite.loading.contracts import find_contract
-from onehot_suite.runner.remote_target import RemoteTarget
-from onehot_suite.runner.resolving import resolve
-from onehot_suite.schema.call_properties import oddities_of
-from onehot_suite.schema.case import Case
-from onehot_suite.schema.describing import describe_call
+from onehot_suite.spec.call_properties import oddities_of
+from onehot_suite.spec.case import Case
+from onehot_suite.spec.describing import describe_call
+from onehot_suite.spec.loading.contracts import find_contract
 from onehot_targets import Settings, Target, stage
 from onehot_targets.loader import load
 from onehot_targets.worker import memory

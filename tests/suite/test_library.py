@@ -17,8 +17,8 @@ import psutil
 import pytest
 
 from onehot_suite import InputError, check, port, probe, run
-from onehot_suite.schema.case import Case
-from onehot_suite.schema.numbers import INDEX_TYPES
+from onehot_suite.spec.case import Case
+from onehot_suite.spec.numbers import INDEX_TYPES
 
 VALID = [{"id": "valid", "indices": [0, 2], "depth": 3}]
 NEGATIVE = [*VALID, {"id": "negative", "indices": [0, -1], "depth": 3}]

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from ruamel.yaml import YAML
 
-from onehot_suite.loading.corpus import load, load_cases
-from onehot_suite.loading.yaml_file import parse_documents
-from onehot_suite.runner.case_record import describe_case
-from onehot_suite.schema.document import json_schema
+from onehot_suite.engine.case_record import describe_case
+from onehot_suite.engine.corpus import load, load_cases
+from onehot_suite.spec.document import json_schema
+from onehot_suite.spec.loading.yaml_file import parse_documents
 
 CLEAN = """cases:
   - id: café

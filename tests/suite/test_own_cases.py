@@ -9,11 +9,11 @@ from xml.etree import ElementTree
 
 import pytest
 
-from onehot_suite.loading import corpus
+from onehot_suite.engine import corpus
+from onehot_suite.engine.resolving import resolve
+from onehot_suite.engine.run import run
+from onehot_suite.engine.target_run import Options
 from onehot_suite.report.reading import read
-from onehot_suite.runner.resolving import resolve
-from onehot_suite.runner.run import run
-from onehot_suite.runner.target_run import Options
 from onehot_suite.stored.problems import problems
 
 VALID = {"id": "valid", "indices": [1], "depth": 3}

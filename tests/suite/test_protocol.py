@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from onehot_suite.bench import rounds
-from onehot_suite.environments.interpreter import Environment
-from onehot_suite.runner import worker
+from onehot_suite.engine import worker
+from onehot_suite.engine.environments.interpreter import Environment
 from onehot_targets.worker.channel import Channel
 
 DEATHS = ["dies", "dies-in-mid-line"]

@@ -7,14 +7,14 @@ import numpy as np
 import psutil
 import pytest
 
-from onehot_suite.environments.interpreter import OWN
+from onehot_suite.engine.compilation_cache import cache_variables
+from onehot_suite.engine.environments.interpreter import OWN
+from onehot_suite.engine.remote_target import RemoteTarget
+from onehot_suite.engine.worker import Cancelled, CouldNotStart, Launcher
 from onehot_suite.judge import comparison, oracle
 from onehot_suite.judge.caller import Died
-from onehot_suite.loading.contracts import find_contract
-from onehot_suite.runner.compilation_cache import cache_variables
-from onehot_suite.runner.remote_target import RemoteTarget
-from onehot_suite.runner.worker import Cancelled, CouldNotStart, Launcher
-from onehot_suite.schema.kept_arrays import KeptArrays
+from onehot_suite.spec.kept_arrays import KeptArrays
+from onehot_suite.spec.loading.contracts import find_contract
 from onehot_targets.call import Call
 from onehot_targets.interface import Exporter, Settings
 

@@ -3,11 +3,11 @@ import sys
 
 import pytest
 
+from onehot_suite.engine.corpus import load
 from onehot_suite.judge.adapting import as_written
-from onehot_suite.loading.contracts import find_contract
-from onehot_suite.loading.corpus import load
-from onehot_suite.schema.call_properties import oddities_of
-from onehot_suite.schema.case import Case
+from onehot_suite.spec.call_properties import oddities_of
+from onehot_suite.spec.case import Case
+from onehot_suite.spec.loading.contracts import find_contract
 
 
 @pytest.fixture

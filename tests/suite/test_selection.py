@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from onehot_suite.errors import InputError
-from onehot_suite.loading.selection import select
+from onehot_suite.spec.loading.selection import select
 
 TAGS = {"range/low[axis-1:x]": ["core"], "range/high": [], "Café.1": ["core", "if"], "a b,c": []}
 CASES = [SimpleNamespace(id=name, tags=tags) for name, tags in TAGS.items()]

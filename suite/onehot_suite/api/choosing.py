@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, get_args
 
-from onehot_suite.environments.uv import Notify
+from onehot_suite.engine.callables import callable_target
+from onehot_suite.engine.corpus import AnyCase, Corpus, load_cases
+from onehot_suite.engine.environments.uv import Notify
+from onehot_suite.engine.resolving import resolve, with_contract
+from onehot_suite.engine.target_run import CORE
+from onehot_suite.engine.targets import ChosenTarget, Device
 from onehot_suite.errors import InputError, argument, unknown
-from onehot_suite.loading import selection
-from onehot_suite.loading.corpus import AnyCase, Corpus, load_cases
-from onehot_suite.runner.callables import callable_target
-from onehot_suite.runner.resolving import resolve, with_contract
-from onehot_suite.runner.target_run import CORE
-from onehot_suite.runner.targets import ChosenTarget, Device
+from onehot_suite.spec.loading import selection
 from onehot_suite.text import counted
 from onehot_targets.interface import Arrays
 from onehot_targets.loader import is_library

@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING, get_args
 from onehot_suite.api.choosing import PathLike, check_timeout
 from onehot_suite.api.monitor import SILENT, Monitor
 from onehot_suite.api.results import html_table
-from onehot_suite.environments.uv import Notify
+from onehot_suite.engine.environments.uv import Notify
+from onehot_suite.engine.registry import known_entries
+from onehot_suite.engine.resolving import installed_targets, parse_target, resolve
+from onehot_suite.engine.target_run import DEFAULT_TIMEOUT
+from onehot_suite.engine.targets import ChosenTarget
 from onehot_suite.errors import InputError, Status, argument, unknown
-from onehot_suite.loading.contracts import find_contract
-from onehot_suite.loading.writing_cases import cases_text
 from onehot_suite.models.advice import for_tflite
 from onehot_suite.models.fixing.meaning import InsteadOfError
 from onehot_suite.models.fixing.outcome import Fix
@@ -23,11 +25,9 @@ from onehot_suite.models.scanning import CASE_FILE, scan_model
 from onehot_suite.models.source import assumptions, source_of
 from onehot_suite.models.trying import Runtimes
 from onehot_suite.report import scan_text
-from onehot_suite.runner.registry import known_entries
-from onehot_suite.runner.resolving import installed_targets, parse_target, resolve
-from onehot_suite.runner.target_run import DEFAULT_TIMEOUT
-from onehot_suite.runner.targets import ChosenTarget
-from onehot_suite.schema.case import Case
+from onehot_suite.spec.case import Case
+from onehot_suite.spec.loading.contracts import find_contract
+from onehot_suite.spec.loading.writing_cases import cases_text
 from onehot_suite.stored.files import claim_folder, folder_for, write_text
 from onehot_suite.stored.scan import Scan, SiteRecord
 from onehot_suite.text import printable

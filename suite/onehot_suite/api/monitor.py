@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from onehot_suite.runner.run import Progress
+from onehot_suite.engine.run import Progress
 
 
 class Monitor:

@@ -15,13 +15,13 @@ from onehot_suite.api.choosing import (
 from onehot_suite.api.monitor import SILENT, Monitor
 from onehot_suite.api.results import RunResults, html_table
 from onehot_suite.api.running import execute
+from onehot_suite.engine.target_run import DEFAULT_TIMEOUT, Options
+from onehot_suite.engine.targets import ChosenTarget, Device
 from onehot_suite.errors import InputError, Status
-from onehot_suite.loading.manifests import manifests
 from onehot_suite.report.changes import Change, changes
 from onehot_suite.report.workarounds import Workaround, workarounds
-from onehot_suite.runner.target_run import DEFAULT_TIMEOUT, Options
-from onehot_suite.runner.targets import ChosenTarget, Device
-from onehot_suite.schema.case import Case
+from onehot_suite.spec.case import Case
+from onehot_suite.spec.loading.manifests import manifests
 from onehot_suite.stored.results import Results
 from onehot_suite.text import counted
 from onehot_targets.interface import Arrays

@@ -9,16 +9,16 @@ from onehot_suite.api.choosing import PathLike, Targets, check_timeout, choose_t
 from onehot_suite.api.monitor import SILENT, Monitor
 from onehot_suite.api.results import RunResults, html_table
 from onehot_suite.api.running import execute
+from onehot_suite.engine.corpus import Corpus, with_shipped_deviations
+from onehot_suite.engine.expectations import check_expect
+from onehot_suite.engine.target_run import DEFAULT_TIMEOUT, Options
+from onehot_suite.engine.targets import Device
 from onehot_suite.errors import InputError, argument
-from onehot_suite.loading.corpus import Corpus, with_shipped_deviations
-from onehot_suite.loading.expectations import check_expect
-from onehot_suite.loading.python_values import as_written
-from onehot_suite.loading.yaml_file import explain
 from onehot_suite.report.outcome_groups import OutcomeGroup, group_by_outcome
-from onehot_suite.runner.target_run import DEFAULT_TIMEOUT, Options
-from onehot_suite.runner.targets import Device
-from onehot_suite.schema.case import Case
-from onehot_suite.schema.record import FieldError
+from onehot_suite.spec.case import Case
+from onehot_suite.spec.loading.python_values import as_written
+from onehot_suite.spec.loading.yaml_file import explain
+from onehot_suite.spec.record import FieldError
 from onehot_targets.interface import Arrays
 
 

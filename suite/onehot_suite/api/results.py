@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from onehot_suite.engine.run import status
 from onehot_suite.errors import Status
 from onehot_suite.report.explaining import explain_problems
-from onehot_suite.runner.run import status
 from onehot_suite.stored.problems import headline, problems
 from onehot_suite.stored.results import Result, Results
 from onehot_suite.text import counted, printable

@@ -15,15 +15,15 @@ from onehot_suite.api.choosing import (
 )
 from onehot_suite.api.monitor import SILENT, Monitor
 from onehot_suite.api.results import RunResults
+from onehot_suite.engine.alone import try_alone
+from onehot_suite.engine.callables import cannot_send
+from onehot_suite.engine.corpus import AnyCase, Corpus
+from onehot_suite.engine.grouping import group_failures
+from onehot_suite.engine.run import run_each
+from onehot_suite.engine.target_run import DEFAULT_TIMEOUT, Options, TargetRun
+from onehot_suite.engine.targets import ChosenTarget, Device
 from onehot_suite.errors import InputError
-from onehot_suite.faults.alone import try_alone
-from onehot_suite.faults.grouping import group_failures
-from onehot_suite.loading.corpus import AnyCase, Corpus
-from onehot_suite.loading.selection import HUGE
-from onehot_suite.runner.callables import cannot_send
-from onehot_suite.runner.run import run_each
-from onehot_suite.runner.target_run import DEFAULT_TIMEOUT, Options, TargetRun
-from onehot_suite.runner.targets import ChosenTarget, Device
+from onehot_suite.spec.loading.selection import HUGE
 from onehot_suite.stored.files import claim_folder, folder_for
 from onehot_suite.stored.results import Results
 from onehot_suite.text import counted

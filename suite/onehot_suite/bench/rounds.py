@@ -9,6 +9,12 @@ import numpy as np
 
 from onehot_suite import machine
 from onehot_suite.bench.verifying import verified_timings
+from onehot_suite.engine.deviations import TargetDeviations
+from onehot_suite.engine.registry import Entry
+from onehot_suite.engine.remote_target import RemoteTarget
+from onehot_suite.engine.run import Progress, not_installed_beside
+from onehot_suite.engine.targets import ChosenTarget
+from onehot_suite.engine.worker import CouldNotStart, Worker
 from onehot_suite.errors import Status
 from onehot_suite.judge import oracle
 from onehot_suite.judge.adapting import adapt, as_written
@@ -16,16 +22,10 @@ from onehot_suite.judge.caller import NoMemory
 from onehot_suite.judge.extra_calls import NO_CHECKS
 from onehot_suite.judge.prepared_case import PreparedCase
 from onehot_suite.judge.verdicts import Judgement
-from onehot_suite.loading.contracts import find_contract
-from onehot_suite.runner.deviations import TargetDeviations
-from onehot_suite.runner.registry import Entry
-from onehot_suite.runner.remote_target import RemoteTarget
-from onehot_suite.runner.run import Progress, not_installed_beside
-from onehot_suite.runner.targets import ChosenTarget
-from onehot_suite.runner.worker import CouldNotStart, Worker
-from onehot_suite.schema.describing import describe_call
-from onehot_suite.schema.deviation import Deviation
-from onehot_suite.schema.workload import Workload, fingerprint
+from onehot_suite.spec.describing import describe_call
+from onehot_suite.spec.deviation import Deviation
+from onehot_suite.spec.loading.contracts import find_contract
+from onehot_suite.spec.workload import Workload, fingerprint
 from onehot_suite.stored.timings import CEILING, Timing, Timings, Untimed, WorkloadRecord
 from onehot_targets.call import Call
 from onehot_targets.cores import usable_cores

@@ -4,12 +4,12 @@ import math
 from collections.abc import Callable
 from functools import partial
 
+from onehot_suite.engine.remote_target import RemoteTarget
 from onehot_suite.judge import oracle
 from onehot_suite.judge.caller import BrokenProtocol, Declined, Died, Misused, Raised, SuiteFault
 from onehot_suite.judge.comparison import find_mismatch
 from onehot_suite.judge.outcomes import error_outcome, shareable
 from onehot_suite.judge.verdicts import Judgement, judge_misuse
-from onehot_suite.runner.remote_target import RemoteTarget
 from onehot_suite.stored.results import Outcome
 from onehot_suite.stored.timings import CEILING, Timing, Untimed
 

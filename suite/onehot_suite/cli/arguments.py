@@ -122,7 +122,7 @@ def _with_negatives_attached(words: list[str]) -> list[str]:
 
 
 def _add_case_flags(probe: argparse.ArgumentParser) -> None:
-    from onehot_suite.schema.case import Case  # It brings NumPy and pydantic.
+    from onehot_suite.spec.case import Case  # It brings NumPy and pydantic.
 
     flags = probe.add_argument_group("the fields of a case, each written as in a case file")
     for key, field in Case.model_fields.items():

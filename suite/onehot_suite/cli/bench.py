@@ -5,14 +5,14 @@ from argparse import Namespace
 from onehot_suite.bench.rounds import Benchmark, status
 from onehot_suite.cli import interrupts, summary, terminal
 from onehot_suite.cli.progress import showing_progress
+from onehot_suite.engine.corpus import load, with_shipped_deviations
+from onehot_suite.engine.resolving import resolve
 from onehot_suite.errors import InputError, Status
-from onehot_suite.loading.contracts import shipped
-from onehot_suite.loading.corpus import load, with_shipped_deviations
-from onehot_suite.loading.selection import select
 from onehot_suite.report import timing_tables
 from onehot_suite.report.reading import Runs
 from onehot_suite.report.writing import write_report
-from onehot_suite.runner.resolving import resolve
+from onehot_suite.spec.loading.contracts import shipped
+from onehot_suite.spec.loading.selection import select
 from onehot_suite.stored.files import claim_folder, folder_for
 from onehot_suite.stored.timings import Timings
 from onehot_suite.text import counted, in_words

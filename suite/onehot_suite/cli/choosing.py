@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from onehot_suite.api.choosing import choose_targets
 from onehot_suite.cli.terminal import notify
-from onehot_suite.runner.targets import ChosenTarget
+from onehot_suite.engine.targets import ChosenTarget
 
 
 def chosen_targets(arguments: Namespace) -> list[ChosenTarget]:

@@ -9,16 +9,16 @@ from onehot_suite import machine
 from onehot_suite.api.choosing import choose_cases
 from onehot_suite.cli import interrupts
 from onehot_suite.cli.terminal import notify, say
-from onehot_suite.environments.releases import Release, list_releases
+from onehot_suite.engine.corpus import AnyCase, Corpus
+from onehot_suite.engine.environments.releases import Release, list_releases
+from onehot_suite.engine.history import Bisection
+from onehot_suite.engine.release_runs import ReleaseRuns
+from onehot_suite.engine.resolving import check_has_releases, check_version, parse_target
+from onehot_suite.engine.target_run import Options
+from onehot_suite.engine.targets import ChosenTarget
 from onehot_suite.errors import InputError, Status
-from onehot_suite.loading.corpus import AnyCase, Corpus
-from onehot_suite.loading.manifests import distributions_of
 from onehot_suite.report import timeline
-from onehot_suite.runner.history import Bisection
-from onehot_suite.runner.release_runs import ReleaseRuns
-from onehot_suite.runner.resolving import check_has_releases, check_version, parse_target
-from onehot_suite.runner.target_run import Options
-from onehot_suite.runner.targets import ChosenTarget
+from onehot_suite.spec.loading.manifests import distributions_of
 from onehot_suite.stored.files import claim_folder, folder_for
 from onehot_suite.stored.history import History, ReleaseRecord, Skipped
 from onehot_suite.text import counted, indented

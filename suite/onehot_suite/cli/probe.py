@@ -10,9 +10,9 @@ from onehot_suite.cli import summary, terminal
 from onehot_suite.cli.progress import Terminal
 from onehot_suite.cli.terminal import say
 from onehot_suite.errors import Status, argument
-from onehot_suite.loading.yaml_file import parse_documents
 from onehot_suite.report.outcome_groups import OutcomeGroup
-from onehot_suite.schema.case import Case
+from onehot_suite.spec.case import Case
+from onehot_suite.spec.loading.yaml_file import parse_documents
 from onehot_suite.stored.results import Results
 from onehot_suite.text import indented
 

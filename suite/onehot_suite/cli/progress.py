@@ -10,7 +10,7 @@ from rich.progress import Progress as Bars
 from onehot_suite.api.monitor import Monitor
 from onehot_suite.cli import interrupts
 from onehot_suite.cli.terminal import console, notify
-from onehot_suite.runner.run import Progress
+from onehot_suite.engine.run import Progress
 from onehot_suite.text import printable
 
 LOG_SECONDS = 10.0

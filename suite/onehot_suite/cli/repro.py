@@ -5,13 +5,13 @@ from argparse import Namespace
 from onehot_suite.cli import summary
 from onehot_suite.cli.choosing import chosen_targets
 from onehot_suite.cli.terminal import say
+from onehot_suite.engine.corpus import load_cases
+from onehot_suite.engine.run import gather, status
+from onehot_suite.engine.target_run import Options, TargetRun
 from onehot_suite.errors import InputError, Status, unknown
-from onehot_suite.faults.issue import issue
-from onehot_suite.faults.script import PATIENCE_SECONDS, run_script, script
-from onehot_suite.loading.corpus import load_cases
-from onehot_suite.runner.run import gather, status
-from onehot_suite.runner.target_run import Options, TargetRun
-from onehot_suite.schema.verdict import FAILURES
+from onehot_suite.repro.issue import issue
+from onehot_suite.repro.script import PATIENCE_SECONDS, run_script, script
+from onehot_suite.spec.verdict import FAILURES
 from onehot_suite.stored.files import claim_folder, write_text
 from onehot_suite.text import indented
 

@@ -4,7 +4,7 @@ import json
 from argparse import Namespace
 
 from onehot_suite.errors import Status
-from onehot_suite.schema.document import json_schema
+from onehot_suite.spec.document import json_schema
 
 
 def main(arguments: Namespace) -> Status:

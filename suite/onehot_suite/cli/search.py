@@ -11,14 +11,14 @@ from hypothesis.configuration import set_hypothesis_home_dir
 from onehot_suite.cli import interrupts
 from onehot_suite.cli.choosing import chosen_targets
 from onehot_suite.cli.terminal import say
+from onehot_suite.engine.corpus import load, with_shipped_deviations
+from onehot_suite.engine.targets import ChosenTarget
+from onehot_suite.engine.worker import CouldNotStart
 from onehot_suite.errors import Status
-from onehot_suite.faults.drawing import as_case, stream
-from onehot_suite.faults.finding_files import file_stems, write_finding
-from onehot_suite.faults.search import Finding, Search
-from onehot_suite.loading.corpus import load, with_shipped_deviations
-from onehot_suite.runner.targets import ChosenTarget
-from onehot_suite.runner.worker import CouldNotStart
-from onehot_suite.schema.describing import describe_call
+from onehot_suite.explore.drawing import as_case, stream
+from onehot_suite.explore.finding_files import file_stems, write_finding
+from onehot_suite.explore.search import Finding, Search
+from onehot_suite.spec.describing import describe_call
 from onehot_suite.stored.files import claim_folder, folder_for
 from onehot_suite.text import counted, indented
 

@@ -4,10 +4,10 @@ from argparse import Namespace
 from dataclasses import replace
 
 from onehot_suite.cli import terminal
-from onehot_suite.environments.interpreter import OWN, users_environment
+from onehot_suite.engine.environments.interpreter import OWN, users_environment
+from onehot_suite.engine.registry import known_entries, not_installed
+from onehot_suite.engine.resolving import parse_target
 from onehot_suite.errors import Status
-from onehot_suite.runner.registry import known_entries, not_installed
-from onehot_suite.runner.resolving import parse_target
 
 
 def main(arguments: Namespace) -> Status:

@@ -8,9 +8,9 @@ import numpy as np
 from onehot_suite import limits
 from onehot_suite.judge import oracle
 from onehot_suite.judge.comparison import identical
-from onehot_suite.schema import numbers
-from onehot_suite.schema.case import Case
-from onehot_suite.schema.contract import Signature
+from onehot_suite.spec import numbers
+from onehot_suite.spec.case import Case
+from onehot_suite.spec.contract import Signature
 from onehot_targets.call import STRING, Array, Call, dtype_named, name_of
 
 

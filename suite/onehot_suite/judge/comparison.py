@@ -10,8 +10,8 @@ import numpy as np
 
 from onehot_suite.judge.caller import ExtraCall
 from onehot_suite.judge.oracle import OFF, REFUSED, Expectation
-from onehot_suite.schema.numbers import is_comparable, is_float, to_json
-from onehot_suite.schema.verdict import Symptom
+from onehot_suite.spec.numbers import is_comparable, is_float, to_json
+from onehot_suite.spec.verdict import Symptom
 from onehot_targets.call import STRING, Array, Call, name_of
 
 _BLOCK_ELEMENTS = 2**20

@@ -13,7 +13,7 @@ from onehot_suite.judge import oracle
 from onehot_suite.judge.caller import Caller, Declined, ExtraCall, Misused, Raised, during
 from onehot_suite.judge.comparison import Mismatch, find_mismatch
 from onehot_suite.judge.verdicts import ACCIDENTS
-from onehot_suite.schema.contract import Contract
+from onehot_suite.spec.contract import Contract
 from onehot_targets.call import Array, Call, Placement, name_of, repeated_axes
 
 MAX_REPEATED_BYTES = 2**28

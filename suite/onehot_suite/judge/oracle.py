@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 
 from onehot_suite.limits import IMPOSSIBLE_ELEMENTS
-from onehot_suite.schema.contract import Contract
-from onehot_suite.schema.numbers import widened
+from onehot_suite.spec.contract import Contract
+from onehot_suite.spec.numbers import widened
 from onehot_targets.call import Array, Call
 
 OFF, REFUSED, UNDEFINED = -1, -2, -3

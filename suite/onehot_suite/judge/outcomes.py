@@ -10,7 +10,7 @@ import numpy as np
 from onehot_suite.judge.caller import Raised
 from onehot_suite.judge.comparison import hot_in, identical, row_at
 from onehot_suite.judge.oracle import OFF, Expectation
-from onehot_suite.schema.numbers import OUTPUT_TYPES, is_comparable, to_json, widened
+from onehot_suite.spec.numbers import OUTPUT_TYPES, is_comparable, to_json, widened
 from onehot_suite.stored.results import Expected, Outcome, Row
 from onehot_targets.call import STRING, Array, Call
 

@@ -41,10 +41,10 @@ from onehot_suite.judge.verdicts import (
     unjudged,
 )
 from onehot_suite.judge.written_expect import check_output
-from onehot_suite.schema.case import Case, Own
-from onehot_suite.schema.contract import Contract
-from onehot_suite.schema.numbers import to_json
-from onehot_suite.schema.record import FieldError
+from onehot_suite.spec.case import Case, Own
+from onehot_suite.spec.contract import Contract
+from onehot_suite.spec.numbers import to_json
+from onehot_suite.spec.record import FieldError
 from onehot_suite.stored.results import Expected, Outcome
 from onehot_targets.call import Call, name_of
 

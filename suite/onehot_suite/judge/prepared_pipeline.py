@@ -13,8 +13,8 @@ from onehot_suite.judge.outcomes import elements_outcome
 from onehot_suite.judge.prepared_case import PreparedCase
 from onehot_suite.judge.verdicts import Judgement
 from onehot_suite.judge.written_expect import check_elements
-from onehot_suite.schema.contract import Contract, Signature
-from onehot_suite.schema.pipeline_case import PipelineCase
+from onehot_suite.spec.contract import Contract, Signature
+from onehot_suite.spec.pipeline_case import PipelineCase
 from onehot_suite.stored.results import Expected, Outcome
 from onehot_targets.call import Array, Call, dtype_named
 from onehot_targets.pipeline import Pipeline, PipelineOutput

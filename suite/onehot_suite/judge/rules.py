@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from onehot_suite.judge import oracle
-from onehot_suite.schema.contract import Contract, Rule
-from onehot_suite.schema.numbers import is_float, widened
+from onehot_suite.spec.contract import Contract, Rule
+from onehot_suite.spec.numbers import is_float, widened
 from onehot_targets.call import Call
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from onehot_suite.judge.caller import Declined, ExtraCall, Misused, Raised, SuiteFault
 from onehot_suite.judge.comparison import Mismatch
 from onehot_suite.judge.outcomes import error_outcome, shareable
-from onehot_suite.schema.verdict import FAILURES, Symptom, Verdict
+from onehot_suite.spec.verdict import FAILURES, Symptom, Verdict
 from onehot_suite.stored.results import Expected, Outcome
 
 ACCIDENTS = (

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from onehot_suite.judge.comparison import identical
-from onehot_suite.schema import numbers
-from onehot_suite.schema.record import FieldError
+from onehot_suite.spec import numbers
+from onehot_suite.spec.record import FieldError
 from onehot_targets.call import Array
 
 

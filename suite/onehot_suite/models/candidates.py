@@ -8,11 +8,11 @@ from typing import Self
 import numpy as np
 
 from onehot_suite.judge import oracle
-from onehot_suite.loading.contracts import rules_at
 from onehot_suite.models.graph import Model
 from onehot_suite.models.sites import Site, unmoved
-from onehot_suite.schema.contract import Contract, NegativeRule, OperatorRules, RangeRule
-from onehot_suite.schema.site import CaseSite
+from onehot_suite.spec.contract import Contract, NegativeRule, OperatorRules, RangeRule
+from onehot_suite.spec.loading.contracts import rules_at
+from onehot_suite.spec.site import CaseSite
 
 NO_PROMISE, AN_ERROR = "no promise", "an error"
 _FATES = {oracle.OFF: "all off", oracle.REFUSED: AN_ERROR, oracle.UNDEFINED: NO_PROMISE}

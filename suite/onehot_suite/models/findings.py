@@ -9,10 +9,10 @@ from onehot_suite.models.candidates import AN_ERROR, NO_PROMISE, Candidates, Use
 from onehot_suite.models.graph import Model, Tensor
 from onehot_suite.models.site_cases import CannotTry, Trial, trials_of
 from onehot_suite.models.sites import Site, find_sites
-from onehot_suite.schema.case import Case
-from onehot_suite.schema.contract import Contract
-from onehot_suite.schema.numbers import to_json
-from onehot_suite.schema.verdict import FAILURES
+from onehot_suite.spec.case import Case
+from onehot_suite.spec.contract import Contract
+from onehot_suite.spec.numbers import to_json
+from onehot_suite.spec.verdict import FAILURES
 from onehot_suite.stored.results import Result
 from onehot_suite.stored.scan import SiteRecord, SiteStatus, TriedIndex
 from onehot_suite.text import quoted

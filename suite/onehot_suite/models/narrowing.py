@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
+from onehot_suite.engine.model_runs import ModelRunner
 from onehot_suite.models.analysis import conditions
 from onehot_suite.models.analysis.facts import Fact
 from onehot_suite.models.analysis.ranges import Ranges, of_type
 from onehot_suite.models.analysis.tensor_facts import TensorFacts
 from onehot_suite.models.graph import Model, Node, Tensor
 from onehot_suite.models.sites import Site
-from onehot_suite.runner.model_runs import ModelRunner
 
 INT32 = of_type(np.dtype(np.int32))
 _GROWING = ("Add", "Sub", "Mul", "Pow", "Cast", "CastLike")

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from onehot_suite import machine
+from onehot_suite.engine.registry import install_readers
 from onehot_suite.models.advice import advise
 from onehot_suite.models.analysis.propagating import analyse
 from onehot_suite.models.analysis.ranges import Ranges
@@ -11,8 +12,7 @@ from onehot_suite.models.findings import cases_of, findings_of
 from onehot_suite.models.graph import Model, Tensor
 from onehot_suite.models.source import Source
 from onehot_suite.models.trying import Runtimes, try_on
-from onehot_suite.runner.registry import install_readers
-from onehot_suite.schema.case import Case
+from onehot_suite.spec.case import Case
 from onehot_suite.stored.files import folder_for
 from onehot_suite.stored.scan import Scan
 

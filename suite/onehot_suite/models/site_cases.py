@@ -7,12 +7,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from onehot_suite import limits
-from onehot_suite.loading.yaml_file import explain
 from onehot_suite.models.analysis.ranges import Ranges, of_type
 from onehot_suite.models.sites import Site
-from onehot_suite.schema import numbers
-from onehot_suite.schema.case import Case
-from onehot_suite.schema.site import CaseSite
+from onehot_suite.spec import numbers
+from onehot_suite.spec.case import Case
+from onehot_suite.spec.loading.yaml_file import explain
+from onehot_suite.spec.site import CaseSite
 from onehot_targets.call import dtype_named
 
 _SMALL_DEPTH, _LARGEST_DEPTH = 4, 2**20

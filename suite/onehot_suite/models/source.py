@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from onehot_suite.errors import InputError, argument, unknown
-from onehot_suite.loading.contracts import find_contract
-from onehot_suite.loading.manifests import manifests
 from onehot_suite.models.analysis.ranges import Ranges, of_type, with_fractions
 from onehot_suite.models.graph import Model, Tensor
-from onehot_suite.schema.contract import Contract, NegativeRule, RangeRule
-from onehot_suite.schema.numbers import is_float
+from onehot_suite.spec.contract import Contract, NegativeRule, RangeRule
+from onehot_suite.spec.loading.contracts import find_contract
+from onehot_suite.spec.loading.manifests import manifests
+from onehot_suite.spec.numbers import is_float
 from onehot_suite.text import printable, quoted
 
 

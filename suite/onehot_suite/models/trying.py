@@ -5,16 +5,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from onehot_suite.loading.corpus import Corpus, with_shipped_deviations
+from onehot_suite.engine.corpus import Corpus, with_shipped_deviations
+from onehot_suite.engine.model_runs import DidNotRun, ModelRunner, on_each
+from onehot_suite.engine.run import Progress, run
+from onehot_suite.engine.target_run import Options
+from onehot_suite.engine.targets import ChosenTarget
 from onehot_suite.models.analysis.tensor_facts import TensorFacts
 from onehot_suite.models.findings import Finding, cases_of
 from onehot_suite.models.graph import Model, Tensor
 from onehot_suite.models.narrowing import WideValues, narrows
-from onehot_suite.runner.model_runs import DidNotRun, ModelRunner, on_each
-from onehot_suite.runner.run import Progress, run
-from onehot_suite.runner.target_run import Options
-from onehot_suite.runner.targets import ChosenTarget
-from onehot_suite.schema.contract import Contract
+from onehot_suite.spec.contract import Contract
 from onehot_suite.stored.results import Result, Results
 from onehot_suite.text import quoted
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import get_args
 
-from onehot_suite.schema.verdict import Symptom
+from onehot_suite.spec.verdict import Symptom
 from onehot_suite.stored.history import Change, History, ReleaseRecord
 from onehot_suite.text import counted
 

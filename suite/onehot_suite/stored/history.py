@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from onehot_suite.schema.verdict import FAILURES
+from onehot_suite.spec.verdict import FAILURES
 from onehot_suite.stored.files import Stored, StoredFile
 from onehot_suite.stored.results import Result
 

@@ -4,8 +4,8 @@ import json
 from collections import Counter, defaultdict
 from typing import Any, Literal
 
-from onehot_suite.schema.cause import CauseKind
-from onehot_suite.schema.verdict import FAILURES, Symptom, Verdict
+from onehot_suite.spec.cause import CauseKind
+from onehot_suite.spec.verdict import FAILURES, Symptom, Verdict
 from onehot_suite.stored.files import Stored, StoredFile
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from onehot_suite.models.analysis.facts import Bound, Fact, either, origins_of, symbols_of
 from onehot_suite.models.analysis.ranges import NOTHING, DType, Ranges, of_type, with_fractions
 from onehot_suite.models.graph import Node
-from onehot_suite.schema.numbers import is_float
+from onehot_suite.spec.numbers import is_float
 
 Rule = Callable[[Node, Sequence[Fact]], Fact]
 """It is given a fact for each input that the node has."""

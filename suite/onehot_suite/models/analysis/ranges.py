@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from onehot_suite.schema.numbers import is_float
+from onehot_suite.spec.numbers import is_float
 from onehot_targets.call import Array
 
 Span = tuple[float, float]

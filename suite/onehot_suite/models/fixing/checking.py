@@ -8,6 +8,7 @@ from pathlib import Path
 
 import onnx
 
+from onehot_suite.engine.model_runs import DidNotRun, ModelRunner
 from onehot_suite.models.advice import is_past_32_bits
 from onehot_suite.models.analysis.propagating import analyse
 from onehot_suite.models.analysis.ranges import Ranges
@@ -20,7 +21,6 @@ from onehot_suite.models.graph import Model, Tensor
 from onehot_suite.models.site_cases import Trial
 from onehot_suite.models.sites import find_sites
 from onehot_suite.models.trying import Runtimes
-from onehot_suite.runner.model_runs import DidNotRun, ModelRunner
 from onehot_suite.text import quoted
 
 

@@ -19,7 +19,7 @@ from onehot_suite.models.formats import onnx_file
 from onehot_suite.models.graph import Model, Tensor
 from onehot_suite.models.narrowing import fitting
 from onehot_suite.models.trying import Runtimes, try_on
-from onehot_suite.schema.contract import Contract
+from onehot_suite.spec.contract import Contract
 from onehot_suite.text import quoted
 
 _CHOICES = {

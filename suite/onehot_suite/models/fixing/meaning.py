@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from onehot_suite.judge import oracle
-from onehot_suite.schema.contract import Contract
+from onehot_suite.spec.contract import Contract
 
 InsteadOfError = Literal["raise", "off", "wrap", "clamp"]
 

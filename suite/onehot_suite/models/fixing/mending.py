@@ -8,7 +8,7 @@ from onehot_suite.models.fixing.builder import Builder
 from onehot_suite.models.fixing.guard import Guard, refuse_any
 from onehot_suite.models.fixing.meaning import Meaning
 from onehot_suite.models.sites import Site
-from onehot_suite.schema.numbers import is_float
+from onehot_suite.spec.numbers import is_float
 
 _RANGE = 11
 """The opset that brought it."""

@@ -7,12 +7,12 @@ from typing import Self
 
 import numpy as np
 
+from onehot_suite.engine.model_runs import DidNotRun, ModelRunner, Refused
 from onehot_suite.models.analysis.propagating import analyse
 from onehot_suite.models.analysis.ranges import Ranges, of_type, with_fractions
 from onehot_suite.models.graph import Model, Tensor
 from onehot_suite.models.sites import Site, find_sites
-from onehot_suite.runner.model_runs import DidNotRun, ModelRunner, Refused
-from onehot_suite.schema.numbers import is_float
+from onehot_suite.spec.numbers import is_float
 from onehot_targets.call import Array
 
 _DYNAMIC_SIZES = (2, 32)

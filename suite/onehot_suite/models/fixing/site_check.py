@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 import onnx
 
+from onehot_suite.engine.model_runs import DidNotRun, ModelRunner, Refused
 from onehot_suite.judge import oracle
 from onehot_suite.judge.adapting import as_written
 from onehot_suite.judge.comparison import identical
@@ -17,7 +18,6 @@ from onehot_suite.models.fixing.rewriting import rewrite
 from onehot_suite.models.formats.onnx_graph import read_onnx
 from onehot_suite.models.site_cases import Trial
 from onehot_suite.models.sites import find_sites
-from onehot_suite.runner.model_runs import DidNotRun, ModelRunner, Refused
 from onehot_targets.call import Array, Call
 from onehot_targets.frameworks.onnx.model import one_hot_model
 

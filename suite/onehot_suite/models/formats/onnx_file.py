@@ -13,7 +13,7 @@ from onnx import helper, numpy_helper
 
 from onehot_suite import limits
 from onehot_suite.errors import InputError
-from onehot_suite.schema.numbers import OUTPUT_TYPES
+from onehot_suite.spec.numbers import OUTPUT_TYPES
 from onehot_targets.call import Array, dtype_named
 
 DEFAULT_DOMAINS = ("", "ai.onnx")

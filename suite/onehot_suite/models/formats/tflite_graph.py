@@ -14,7 +14,7 @@ from flatbuffers.table import Table
 from onehot_suite.errors import InputError
 from onehot_suite.models.formats.tflite_operators import options, translate
 from onehot_suite.models.graph import Graph, Model, Place, Tensor, check_nesting, check_node_count
-from onehot_suite.schema.numbers import OUTPUT_TYPES
+from onehot_suite.spec.numbers import OUTPUT_TYPES
 from onehot_targets.call import Array, dtype_named
 
 _TYPES = {getattr(tflite.TensorType, name.upper()): name for name in OUTPUT_TYPES}

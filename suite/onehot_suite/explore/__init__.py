@@ -1,0 +1,1 @@
+"""Makes calls of its own, and shrinks those that show a fault."""

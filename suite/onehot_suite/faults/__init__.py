@@ -1,1 +1,0 @@
-"""Draws calls, judges them by a contract, and boils each fault down to a case and a script."""

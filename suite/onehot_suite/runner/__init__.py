@@ -1,1 +1,0 @@
-"""Runs targets in workers, and survives whatever they do."""

@@ -1,1 +1,0 @@
-"""What people write: cases, pipelines, workloads, contracts, deviations and manifests."""

@@ -1,0 +1,1 @@
+"""What people write: cases, contracts, deviations and manifests, and the words of a verdict."""
