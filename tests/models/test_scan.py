@@ -143,6 +143,15 @@ def test_an_interrupted_scan_claims_no_answer_that_it_lacks(scan, model, monkeyp
     assert "tract" not in next(line for line in ran.out.splitlines() if "was tried on" in line)
 
 
+def test_a_fault_of_the_suite_is_no_finding(scan, model, cli, monkeypatch):
+    from onehot_suite.judge.prepared_case import PreparedCase
+
+    monkeypatch.setattr(PreparedCase, "run", lambda *_: 1 / 0)
+    assert scan(model(ONE_HOT), "--from=torch").status == 4
+    ran = cli("fix", model(ONE_HOT), "--from=torch", "--on=onnxruntime", "-o", "fixed.onnx")
+    assert (ran.status, "by a fault of the suite" in ran.out) == (4, True)
+
+
 def test_a_huge_file_that_is_no_model_is_refused_unread(tmp_path):
     with (tmp_path / "huge.onnx").open("wb") as file:
         file.truncate(1_900_000_000)

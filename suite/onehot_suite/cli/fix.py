@@ -25,6 +25,8 @@ def main(arguments: Namespace) -> Status:
         monitor=Terminal(),
     )
     summary.say_target_faults(fix.targets)
+    for line in fix.unjudged:
+        say(one_line(line), "bold red")
     if fix.failure:
         say(one_line(f"Nothing was written, as a check failed: {fix.failure}"), "bold red")
     if fix.written:

@@ -11,7 +11,7 @@ from onehot_suite.models.analysis.ranges import Ranges
 from onehot_suite.models.findings import cases_of, findings_of
 from onehot_suite.models.graph import Model, Tensor
 from onehot_suite.models.source import Source
-from onehot_suite.models.trying import Runtimes, try_on
+from onehot_suite.models.trying import Runtimes, try_on, unjudged
 from onehot_suite.spec.case import Case
 from onehot_suite.stored.files import folder_for
 from onehot_suite.stored.scan import Scan
@@ -48,6 +48,7 @@ def scan_model(
         targets=results.targets,
         environment=machine.describe(),
         complete=results.complete,
+        unjudged=unjudged(results),
         not_installed=install_readers(model.format) if shown and not runtimes.targets else {},
     )
     return scan, cases_of(findings)

@@ -58,6 +58,11 @@ def try_on(
     return results
 
 
+def unjudged(results: Results) -> list[str]:
+    faults = (each for each in results.results if each.symptom == "suite-error")
+    return list(dict.fromkeys(f"On {each.target}, {each.detail}" for each in faults))
+
+
 def _run_cases(runtimes: Runtimes, findings: Sequence[Finding], source: Contract) -> Results:
     cases, corpus = cases_of(findings), with_shipped_deviations(Corpus())
     held = [replace(t, contract=source.taking(t.contract.signature)) for t in runtimes.targets]

@@ -61,7 +61,7 @@ def basis(scan: Scan) -> list[str]:
         lines.append(f"It was tried on {listed}.")
     if not scan.complete:
         lines.append("The scan was interrupted, so some answers are missing.")
-    return lines
+    return lines + scan.unjudged
 
 
 def site_texts(scan: Scan) -> tuple[list[SiteText], list[str]]:

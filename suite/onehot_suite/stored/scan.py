@@ -66,14 +66,25 @@ class Scan(StoredFile):
     targets: dict[str, TargetRecord] = {}
     environment: dict[str, Any] = {}
     complete: bool = True
+    unjudged: list[str] = []
+    """Faults of the suite or an adapter, which are no finding."""
     not_installed: dict[str, str] = {}
     """If no runtime of its format is installed, each with the command that installs it."""
 
     @property
     def status(self) -> Status:
-        if not self.complete:
-            return Status.INTERRUPTED
-        if any(target.start_error for target in self.targets.values()):
-            return Status.COULD_NOT_START
         is_sound = all(site.status in ("safe", "agrees") for site in self.sites)
-        return Status.OK if is_sound else Status.UNEXPECTED
+        return model_status(self.targets, self.unjudged, complete=self.complete, is_sound=is_sound)
+
+
+def model_status(
+    targets: dict[str, TargetRecord], unjudged: list[str], *, complete: bool, is_sound: bool
+) -> Status:
+    """That of `scan` or `fix`."""
+    if not complete:
+        return Status.INTERRUPTED
+    if unjudged:
+        return Status.SUITE_FAULT
+    if any(target.start_error for target in targets.values()):
+        return Status.COULD_NOT_START
+    return Status.OK if is_sound else Status.UNEXPECTED

@@ -18,7 +18,7 @@ from onehot_suite.models.fixing.rewriting import rewrite
 from onehot_suite.models.formats import onnx_file
 from onehot_suite.models.graph import Model, Tensor
 from onehot_suite.models.narrowing import fitting
-from onehot_suite.models.trying import Runtimes, try_on
+from onehot_suite.models.trying import Runtimes, try_on, unjudged
 from onehot_suite.spec.contract import Contract
 from onehot_suite.text import quoted
 
@@ -41,7 +41,7 @@ def fix_onnx(
     facts = analyse(model, assumed)
     findings = findings_of(model, facts, source)
     results = try_on(runtimes, findings, model, facts, source)
-    fix = Fix(results.targets, results.complete)
+    fix = Fix(results.targets, results.complete, unjudged(results))
     if not fix.ok:
         return fix
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from onehot_suite.errors import Status
 from onehot_suite.stored.results import TargetRecord
+from onehot_suite.stored.scan import model_status
 
 
 @dataclass
@@ -11,6 +12,8 @@ class Fix:
     targets: dict[str, TargetRecord]
     """The runtimes that were asked."""
     complete: bool
+    unjudged: list[str]
+    """Faults of the suite or an adapter. With any, nothing is written."""
     written: bool = False
     failure: str = ""
     """The check that the fixed model failed, so that it was not written."""
@@ -27,11 +30,8 @@ class Fix:
 
     @property
     def status(self) -> Status:
-        if not self.complete:
-            return Status.INTERRUPTED
-        if any(target.start_error for target in self.targets.values()):
-            return Status.COULD_NOT_START
-        return Status.UNEXPECTED if self.failure or self.left or self.doubts else Status.OK
+        is_sound = not (self.failure or self.left or self.doubts)
+        return model_status(self.targets, self.unjudged, complete=self.complete, is_sound=is_sound)
 
     @property
     def ok(self) -> bool:
