@@ -15,8 +15,8 @@ from onehot_suite.models.sites import Site, find_sites
 from onehot_suite.spec.numbers import is_float
 from onehot_targets.call import Array
 
-_DYNAMIC_SIZES = (2, 32)
-"""Each is tried in turn for every dynamic dimension, until the fixed model runs."""
+_DYNAMIC_SIZES = (2, 32, 1)
+"""Each is tried in turn for every dynamic dimension, and then the depths, until the model runs."""
 _MAX_ELEMENTS = 2**28
 _TOLERANCE = 0.01
 """Of an output's largest value. New nodes change what is fused, and some runtimes use bfloat16."""
@@ -35,6 +35,8 @@ class ModelCheck:
     model: Model
     held: Mapping[Tensor, Ranges]
     """What each input is given."""
+    depths: list[int]
+    """Those of the sites, as an exporter may leave the number of classes open elsewhere."""
     is_valid: bool
     """It is proved that they lead to valid indices alone."""
 
@@ -64,12 +66,13 @@ class ModelCheck:
             or (not site.depth.ranges.integer and site.index.ranges <= least)
             for site in find_sites(model, analyse(model, held))
         )
-        return cls(model, held, is_valid)
+        depths = sorted({depth for site in sites if (depth := site.depth.ranges.integer)})
+        return cls(model, held, depths, is_valid)
 
     def compare(self, fixed: Path, runner: ModelRunner) -> str:
         """Says what was seen, if that is no fault of the fix."""
         size, failures = self.model.size, []
-        for inputs in map(self._inputs, _DYNAMIC_SIZES):
+        for inputs in map(self._inputs, dict.fromkeys([*_DYNAMIC_SIZES, *self.depths])):
             try:
                 before = runner.run(self.model.path, inputs, size)
             except DidNotRun:
