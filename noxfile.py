@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from typing import Any
 
 import nox
 
@@ -23,6 +24,18 @@ HISTORIES = {"onnxruntime": "1.20.0", "openvino": "2024.6.0", "jax": "0.4.38", "
 TELEMETRY_OFF = {"CI": "true", "ORT_DISABLE_TELEMETRY": "1"}
 # Many images turn bytecode off, and uv compiles none. Each worker would compile its framework anew.
 KEEP_BYTECODE = {"PYTHONDONTWRITEBYTECODE": ""}
+
+# What `other-targets` gives each sort of target, as `-k` takes it.
+ALL_BUT_THE_LARGEST = "not (size/ or past-float32) or core"
+CORE_AND_PIPELINES = "core or pipeline/"
+EACH_KIND_OF_CALL = (
+    "core and (operations/ or mnn/ or defaults/ or range/depth or depth/negative or shape/empty"
+    " or [axis0] or inferred/largest or run-time-depth/ or dynamic-shape/ or narrow-index/uint8"
+    " or float-index/ or label-smoothing[float16])"
+)
+# Not marked slow, yet they build a graph for each call, or start a worker for each crash.
+COSTLY = {"jax-jit", "tensorflow-xla", "torch-onnx-legacy", "mindspore-dataset"}
+COSTLY |= {"openvino", "openvino-normalize", "openvino-onnx"}
 
 
 def install(session: nox.Session, *extras: str) -> None:
@@ -71,12 +84,21 @@ def targets(*names: str) -> list[str]:
     return [f"--target={name}" for name in names]
 
 
+def declared_targets() -> dict[str, dict[str, Any]]:
+    paths = sorted(ROOT.glob("impls/onehot_targets/frameworks/*/manifest.toml"))
+    manifests = (tomllib.loads(path.read_text(encoding="utf-8")) for path in paths)
+    return {name: facts for each in manifests for name, facts in each["targets"].items()}
+
+
 def every_target() -> list[str]:
     """By name, so that one with an environment of its own runs too, and a missing one fails."""
-    manifests = sorted(ROOT.glob("impls/onehot_targets/frameworks/*/manifest.toml"))
-    return targets(
-        *(name for each in manifests for name in tomllib.loads(each.read_text())["targets"])
-    )
+    return targets(*declared_targets())
+
+
+@nox.session(python=False, name="install")
+def install_everything(session: nox.Session) -> None:
+    """Install at once all that the other sessions need, so that the C++ is built only once."""
+    install(session, *EVERYTHING)
 
 
 @nox.session(python=False)
@@ -93,6 +115,21 @@ def all_targets(session: nox.Session) -> None:
     install(session, *EVERYTHING)
     out = "--out=onehot-results/all-targets"
     run(session, "onehot-suite", "run", *every_target(), out, *session.posargs)
+
+
+@nox.session(python=False, name="other-targets")
+def other_targets(session: nox.Session) -> None:
+    """Hold each target that `conformance` leaves out to its contract, on fewer cases."""
+    install(session, *EVERYTHING)
+    others = {name: facts for name, facts in declared_targets().items() if name not in CORE_TARGETS}
+    slow = {name for name, facts in others.items() if facts.get("slow")}
+    for folder, names, cases in (
+        ("quick", others.keys() - slow - COSTLY, ALL_BUT_THE_LARGEST),
+        ("costly", COSTLY - slow, CORE_AND_PIPELINES),
+        ("slow", slow, EACH_KIND_OF_CALL),
+    ):
+        out = f"--out=onehot-results/other-targets/{folder}"
+        run(session, "onehot-suite", "run", "--strict", "-k", cases, *targets(*sorted(names)), out)
 
 
 @nox.session(python=False, name="old-release")
@@ -141,17 +178,18 @@ def benchmark(session: nox.Session) -> None:
 
 @nox.session(python=False, name="scan-benchmark")
 def scan_benchmark(session: nox.Session) -> None:
-    """Measure `scan` on 3 GB of weights, and on 100,000 nodes."""
-    install(session, "onnxruntime")
+    """Measure `scan` on MiniLM, 3 GB of weights and 100,000 nodes, and what `fix` costs."""
+    install(session, "dev", "onnxruntime")
     run(session, "python", "tests/models/scale.py")
 
 
 @nox.session(python=False)
 def report(session: nox.Session) -> None:
-    """Make the published report in reports/: every case on every target, and the benchmark."""
+    """Make the published report in reports/: each written case on each target, and the timings."""
     install(session, *EVERYTHING)
     out = "onehot-results/report"
-    run(session, "onehot-suite", "run", "--strict", "--full", *every_target(), f"--out={out}")
+    written = ("--strict", "--full", "-k", "not sweep/")
+    run(session, "onehot-suite", "run", *written, *every_target(), f"--out={out}")
     run(session, "onehot-suite", "bench", PROCESSES, f"--out={out}")
     files = (f"{out}/results.json", f"{out}/timings.json")
     histories = (f"reports/history/{target}/history.json" for target in HISTORIES)
@@ -172,7 +210,7 @@ def history(session: nox.Session) -> None:
 
 @nox.session(python=False)
 def mutants(session: nox.Session) -> None:
-    """Fail if the shipped cases let a wrong kernel through, or reject a right one."""
+    """Fail if the cases and the sweep let a wrong kernel through, or reject a right one."""
     install(session, "opencl")
     run(session, "python", "tests/mutants/score.py", *session.posargs)
 
@@ -245,7 +283,7 @@ def neon(session: nox.Session) -> None:
 def tests(session: nox.Session) -> None:
     """Run the project's own tests."""
     install(session, *EVERYTHING)
-    run(session, "pytest", IN_PARALLEL, *session.posargs)
+    run(session, "pytest", IN_PARALLEL, "--dist=worksteal", *session.posargs)
 
 
 @nox.session(python=False)

@@ -1,12 +1,20 @@
 import json
 import os
 import subprocess
-from dataclasses import dataclass
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pytest
 
 os.environ.update(CI="true", ORT_DISABLE_TELEMETRY="1")  # Some tests import a framework.
+
+
+def pytest_collection_modifyitems(items):
+    """The longest tests go first, or they would leave a core idle at the end."""
+    items.sort(key=lambda item: item.path.name != "test_manual.py")
 
 
 @dataclass
@@ -34,6 +42,50 @@ class Ran:
 @pytest.fixture(scope="session")
 def root():
     return Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def fork_server(root):
+    """Gives a launcher a fork server that lasts for all tests, so each import is paid for once."""
+    servers = {}
+
+    def lend(launcher):
+        module = launcher.load["adapter"].rpartition(":")[0]
+        if not module.startswith("onehot_targets.frameworks."):
+            module = launcher.load["settings"]["arrays"]
+        if (key := (module, *launcher.variables.items())) not in servers:
+            command = [sys.executable, "-uP", str(root / "tests/fakes/fork_server.py")]
+            starter = replace(launcher, command=command, load={"adapter": f"{module}:"})
+            servers[key] = running.enter_context(starter.forking()).server
+        return replace(launcher, server=servers[key])
+
+    # A server dies with the thread that started it.
+    with ThreadPoolExecutor(1) as lasting, ExitStack() as running:
+        yield lambda launcher: lasting.submit(lend, launcher).result()
+
+
+@pytest.fixture(autouse=True)
+def forked_workers(request, fork_server):
+    """Unless the test is marked `fresh_workers`, or has changed what a worker would start with."""
+    if request.node.get_closest_marker("fresh_workers"):
+        yield
+        return
+    from onehot_suite.engine.environments.interpreter import OWN
+    from onehot_suite.engine.worker import Launcher
+
+    def starts_with(command):
+        return command, {**os.environ, "PYTEST_CURRENT_TEST": ""}
+
+    def process(launcher, channel, log):
+        is_usual = not launcher.server and starts_with(launcher.command) == usual
+        if is_usual and "mindspore" not in launcher.load["adapter"]:  # Addresses sway its crashes.
+            launcher = fork_server(launcher)
+        return start(launcher, channel, log)
+
+    start, usual = Launcher.process, starts_with(OWN.command("__main__.py"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Launcher, "process", process)
+        yield
 
 
 @pytest.fixture

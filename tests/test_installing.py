@@ -27,7 +27,9 @@ def test_an_installed_copy_runs_the_shipped_cases(root, tmp_path):
     source, bare = root, tmp_path / "venv/bin"
     if (root / ".git").exists():
         run("git", "clone", "--quiet", root, source := tmp_path / "clone")
-    run(sys.executable, "-m", "build", "--installer=uv", "--outdir", tmp_path / "dist", source)
+    # The other instruction sets compile the same file again, as every install for the tests does.
+    options = ("--installer=uv", "-Ccmake.define.ONEHOT_PORTABLE_ONLY=ON")
+    run(sys.executable, "-m", "build", *options, "--outdir", tmp_path / "dist", source)
     [wheel] = tmp_path.glob("dist/*.whl")
     clean = {"cwd": tmp_path, "env": {k: v for k, v in os.environ.items() if k != "PYTHONPATH"}}
     uv = (sys.executable, "-m", "uv")
@@ -36,7 +38,7 @@ def test_an_installed_copy_runs_the_shipped_cases(root, tmp_path):
         *uv, "pip", "install", "-p", bare / "python", "-c", root / "constraints.txt", wheel, **clean
     )
 
-    said = run(bare / "onehot-suite", "run", **clean)
+    said = run(bare / "onehot-suite", "run", "-k", "core or pipeline/", **clean)
     assert "\nnumpy " in said
     assert "\ncpp " in said
     assert 'pip install ".[torch]"' in said

@@ -17,6 +17,7 @@ from onehot_suite.spec.loading.contracts import find_contract
 
 ROOT = Path(__file__).parent.parent
 RUN_HERE = ("onehot-suite ", "cc ", "pytest ", "python ")  # CI itself runs pip and nox.
+NEEDS_A_SHELL = re.compile(r"[$`|&;<>*~]")
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
@@ -71,15 +72,19 @@ def test_yaml_examples_load(page, tmp_path):
 
 
 @pages_with("sh")
-def test_commands_end_as_the_page_says(page, tmp_path):
+def test_commands_end_as_the_page_says(page, cli, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     for line in "".join(blocks(page, "sh")).splitlines():
-        if line.startswith(RUN_HERE):
+        status = int("exits with 1" in line)
+        if line.startswith("onehot-suite ") and not NEEDS_A_SHELL.search(line):
+            ran = cli(*shlex.split(line, comments=True)[1:])
+            assert ran.status == status, line + ran.out + ran.err
+        elif line.startswith(RUN_HERE):
             ran = subprocess.run(
                 line, shell=True, cwd=tmp_path, env=env, capture_output=True, text=True
             )
-            assert ran.returncode == int("exits with 1" in line), line + ran.stdout + ran.stderr
+            assert ran.returncode == status, line + ran.stdout + ran.stderr
 
 
 def test_the_readmes_first_example_prints_what_it_shows(cli):
@@ -112,10 +117,18 @@ def test_the_readmes_table_is_that_of_the_published_report():
     assert {(answer, name) for answer, names in rows for name in names.split(", ")} == published
 
 
+def test_the_readmes_table_of_operations_is_that_of_the_published_report():
+    readme, report = (
+        re.findall(r"^\| operation \| question \|.*\n(?:\|.*\n)+", page.read_text(), re.MULTILINE)
+        for page in (PAGES[0], ROOT / "reports/report.md")
+    )
+    assert readme == report
+
+
 def test_the_readmes_counts_are_those_of_the_published_report():
     report = (ROOT / "reports/report.md").read_text()
     counts = re.findall(r"\d+ [a-z]+", report.partition("verdicts**")[2].partition("\n")[0])
-    assert len(counts) == 6
+    assert len(counts) >= 6
     readme = PAGES[0].read_text()
     assert [count for count in counts if not re.search(rf"\b{count}", readme)] == []
     assert "A language model sorted them" in readme

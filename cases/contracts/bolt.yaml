@@ -15,3 +15,4 @@ out_of_range:
     for this.
 illegal_axis: {rule: error, basis: *promise}
 float_indices: {rule: undefined}  # Its kernel takes none.
+operations: {}

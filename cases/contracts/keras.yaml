@@ -18,3 +18,36 @@ negative_depth: {rule: undefined}
 nothing_to_infer: {rule: undefined}
 scalar: {rule: value, basis: *docs}
 empty: {rule: value, basis: *docs}
+operations:
+  embedding:
+    about: keras.layers.Embedding
+    basis: Its documentation takes integers from 0 to input_dim - 1, and says nothing of any other.
+  index:
+    about: keras.ops.take
+    basis: &no-type Its documentation names no index type, and each backend takes these two.
+    index_dtypes: &both [int64, int32]
+    negative: &from-the-end
+      rule: wrap
+      basis: The TensorFlow and torch backends add the size to it, in ops/numpy.py, to agree with JAX.
+  take_along_axis:
+    about: keras.ops.take_along_axis
+    basis: *no-type
+    index_dtypes: *both
+    negative: *from-the-end
+  scatter:
+    about: keras.ops.scatter
+    basis: *no-type
+    index_dtypes: *both
+  index_add:
+    about: keras.ops.segment_sum
+    basis: A check in keras/src/ops/math.py asks for a vector, and each backend takes these two types.
+    index_dtypes: *both
+    max_rank: 1
+    negative:
+      rule: off
+      basis: The torch backend drops it on purpose, in ops/math.py, as TensorFlow and JAX do.
+  cross_entropy:
+    about: keras.ops.sparse_categorical_crossentropy
+    basis: &labels Its documentation takes integer labels in the shape of the logits, less the last axis.
+    scalar: {rule: value, basis: *labels}
+    empty: {rule: value, basis: *labels}

@@ -17,3 +17,11 @@ negative_depth: {rule: error, basis: A check of the depth in MNN's source/shape/
 nothing_to_infer: {rule: undefined}
 scalar: {rule: undefined}
 empty: {rule: undefined}
+operations:  # Its documentation says nothing of a bad index.
+  embedding:
+    about: MNN.expr.gather
+    basis: &int A check in MNN/expr/__init__.py that the indices are int32.
+  index: {about: MNN.expr.gather_nd, basis: *int}
+  scatter:
+    about: MNN.expr.scatter_nd
+    basis: MNN's source/geometry/GeometryScatter.cpp reads the indices as int32.

@@ -17,3 +17,4 @@ out_of_range: {rule: off, basis: *outside}
 float_indices: {rule: cast, basis: OneHot-9 casts indices of other types to int64.}
 illegal_axis: {rule: error, basis: "ONNX's shape inference refuses an axis outside [-rank - 1, rank]."}
 empty: {rule: value, basis: OneHot-9 gives the output's shape for any shape of indices.}
+operations: {}

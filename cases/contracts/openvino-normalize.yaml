@@ -5,3 +5,4 @@ negative: {rule: wrap, basis: The specification of OneHot-16 adds the depth to a
 out_of_range:
   rule: off
   basis: The specification of OneHot-16 gives the off value from the depth up, and in an example below minus the depth.
+operations: {}

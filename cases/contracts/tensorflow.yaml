@@ -24,23 +24,77 @@ negative_depth: {rule: error, basis: A check of the depth in tensorflow/core/ker
 nothing_to_infer: {rule: undefined}
 scalar: {rule: value, basis: The documentation of tf.one_hot gives the shape for a scalar.}
 empty: {rule: value, basis: A branch of its own in tensorflow/core/kernels/one_hot_op.cc.}
-operators:
-  Equal:
-    node_names: (^|/)Equal(_\d+)?$
-    negative: &unequal {rule: off, basis: Such an index equals no class.}
-    out_of_range: *unequal
-  Gather:  # tf2onnx writes some calls of tf.one_hot so too.
-    node_names: (?i)gather[^/]*$
-    negative: &on-cpu
+operations:
+  embedding:
+    about: tf.nn.embedding_lookup
+    basis: &ids Its documentation takes ids of int32 or int64, in any shape.
+    index_dtypes: [int32, int64]
+    negative: &refused
       rule: error
-      basis: By the documentation of tf.gather, gather_nd and scatter_nd, a CPU refuses such an index.
-    out_of_range: *on-cpu
-  GatherND: &refusing {negative: *on-cpu, out_of_range: *on-cpu}
-  ScatterND: *refusing
-cross_entropy:
-  node_names: SparseSoftmaxCrossEntropy
-  exported_as: {Gather: 8, OneHot: 10, Equal: 999}  # By tf2onnx, under names of its own making.
-  negative: &bad-label
-    rule: error
-    basis: By the documentation of tf.nn.sparse_softmax_cross_entropy_with_logits, a CPU raises for such a label.
-  out_of_range: *bad-label
+      basis: By the documentation of tf.gather, which embedding_lookup calls, of GatherNd and of tensor_scatter_nd_update, a CPU refuses such an index.
+    out_of_range: *refused
+    scalar: {rule: value, basis: *ids}
+    empty: {rule: value, basis: *ids}
+  index:
+    about: tf.gather_nd
+    basis: &indices Its documentation takes indices of int32 or int64, in any shape.
+    index_dtypes: [int32, int64]
+    negative: *refused
+    out_of_range: *refused
+    scalar: {rule: value, basis: *indices}
+    empty: {rule: value, basis: *indices}
+  take_along_axis:
+    about: tf.gather with batch_dims
+    basis: *indices
+    index_dtypes: [int32, int64]
+    negative: *refused
+    out_of_range: *refused
+    scalar: {rule: value, basis: *indices}
+    empty: {rule: value, basis: *indices}
+  scatter:
+    about: tf.tensor_scatter_nd_update
+    basis: *indices
+    index_dtypes: [int32, int64]
+    negative: *refused
+    out_of_range: *refused
+    empty: {rule: value, basis: *indices}
+  index_add:
+    about: tf.math.unsorted_segment_sum
+    basis: &segments Its documentation takes segment ids of int16, int32 or int64, in any shape.
+    index_dtypes: [int16, int32, int64]
+    negative: {rule: off, basis: "By its documentation, the value of a negative segment id is dropped."}
+    out_of_range: {rule: error, basis: "By its documentation, a CPU refuses an id from num_segments up."}
+    empty: {rule: value, basis: *segments}
+  cross_entropy:
+    about: tf.nn.sparse_softmax_cross_entropy_with_logits
+    basis: &labels Its documentation takes labels of int32 or int64, with one dimension less than the logits.
+    index_dtypes: [int32, int64]
+    negative: &no-class {rule: error, basis: "By its documentation, a CPU raises for such a label."}
+    out_of_range: *no-class
+    scalar: {rule: value, basis: *labels}
+    empty: {rule: value, basis: *labels}
+exports:  # TFLite has an operator for each. tf2onnx builds some from others, under names of its own.
+  one_hot:
+    patterns: [OneHot, Equal, Gather]
+    last_opset: {Equal: 999, Gather: 999}
+    node_names: one_hot(_\d+)?$
+  comparison:
+    patterns: [Equal]
+    node_names: (^|/)Equal(_\d+)?$
+  embedding:
+    patterns: [Gather, EmbedLayerNormalization, GatherBlockQuantized, EMBEDDING_LOOKUP]
+    node_names: (?i)(gather|embedding_lookup)[^/]*$
+  index:
+    patterns: [GatherND]
+  take_along_axis:
+    patterns: [GatherElements]
+  scatter:
+    patterns: [ScatterND]
+    node_names: (TensorScatter[A-Za-z]+|ScatterNd)(_\d+)?$
+  index_add:
+    patterns: [ScatterND, UNSORTED_SEGMENT_SUM]
+    last_opset: {ScatterND: 999}
+  cross_entropy:
+    patterns: [Gather, OneHot, Equal]
+    last_opset: {Gather: 8, OneHot: 10, Equal: 999}
+    node_names: SparseSoftmaxCrossEntropy

@@ -16,3 +16,18 @@ negative_depth:
 nothing_to_infer: {rule: undefined}
 scalar: {rule: undefined}
 empty: {rule: undefined}
+operations:
+  embedding:
+    about: tinygrad.nn.Embedding
+    basis: &integers A check that the indices are integers.
+  index:
+    about: table[indices]
+    basis: *integers
+    negative: {rule: wrap, basis: _getitem in mixin/op.py adds the size to a negative index.}
+    out_of_range: {rule: off, basis: The documentation of Tensor.__getitem__ gives 0 for an index out of bounds.}
+  take_along_axis: {about: Tensor.gather, basis: *integers}
+  scatter: {about: Tensor.scatter, basis: *integers}
+  cross_entropy:
+    about: Tensor.sparse_categorical_crossentropy
+    basis: *integers
+    ignored_label: {rule: -1, basis: The default of its argument ignore_index.}

@@ -28,3 +28,21 @@ negative_depth:
 nothing_to_infer: {rule: undefined}
 scalar: {rule: undefined}
 empty: {rule: undefined}
+operations:
+  embedding:
+    about: relax.op.take
+    basis: Its documentation takes integers, and in the default mode leaves it to the caller to keep them in range.
+  index:
+    about: relax.op.index_tensor
+    basis: &integers Its documentation takes integers of any type.
+    negative: {rule: wrap, basis: Its documentation promises what the same indexing gives in NumPy and PyTorch.}
+  take_along_axis: {about: relax.op.gather_elements, basis: *integers}
+  scatter:
+    about: relax.op.scatter_elements
+    basis: &check A check in src/relax/op/tensor/manipulate.cc that the indices are integers.
+    negative: {rule: wrap, basis: "Its documentation calls it ONNX's, and topi/scatter_elements.py adds the size to it."}
+  index_add: {about: "relax.op.scatter_nd, adding", basis: *check}
+  cross_entropy:
+    about: relax.op.nn.nll_loss of log_softmax
+    basis: Its documentation takes integer labels of at least one dimension.
+    ignored_label: {rule: -100, basis: The default of ignore_index in its signature.}

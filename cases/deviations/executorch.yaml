@@ -50,7 +50,9 @@ deviations:
     title: Empty indices that come from NumPy abort the process
     reason: NumPy gives an empty array strides of 0, and make_tensor_ptr asserts that they are dense.
     seen_in: *seen
-    when: [{has: [empty], lacks: [depth-past-32-bits]}]
+    when:
+      - {has: [empty], lacks: [depth-past-32-bits]}
+      - {has: [empty], operation: [embedding, index, take_along_axis, scatter, index_add, cross_entropy]}
     shows: [crash]
     case: shape/empty
   - id: executorch/gaps-are-refused

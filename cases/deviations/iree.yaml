@@ -44,6 +44,28 @@ causes:
     basis: >-
       Its table of NumPy types has no swapped ones. That holds for every input, so the fault is not
       one-hot's own.
+  - id: iree/indices-are-not-checked
+    kind: disputed
+    title: IREE's gathers, scatters and loss read and write wherever an index points
+    basis: >-
+      ONNX calls such an index an error, and the lowerings in torch-mlir's TorchOnnxToTorch at most
+      count a negative one from the end. IREE promises no check at run time. A thread asks for one
+      in its scatter, and a change that added it for StableHLO, iree-org/iree#15656, was not merged.
+    upstream: https://github.com/iree-org/iree/issues/13580
+  - id: iree/loss-takes-only-a-vector-of-labels
+    kind: disputed
+    title: IREE compiles a loss only for a vector of labels
+    basis: >-
+      ONNX takes labels of any rank from 1. A thread on the same limit in NegativeLogLikelihoodLoss
+      has the label of a bug. But llvm/torch-mlir#4641 shows that the lowering restricts the rank
+      on purpose, and the refusal is clean.
+    upstream: https://github.com/iree-org/iree/issues/24582
+  - id: iree/naming-a-dispatch-divides-by-zero
+    kind: disputed
+    title: IREE's compiler divides by zero as it names a kernel with an empty operand
+    basis: >-
+      The backtrace ends in AnnotateDispatches.cpp, which serves many operators, so the fault is not
+      the scatter's own.
 
 deviations:
   - id: iree-onnx/narrow-negative-index-overflows
@@ -145,3 +167,57 @@ deviations:
     message: could not map dtype
     missing_support: true
     case: layout/byte-swapped[int64]
+
+  - id: iree-onnx/scatter-writes-outside-the-output
+    cause: iree/indices-are-not-checked
+    title: A scatter at a bad index writes into another row, or outside the output
+    reason: Nothing checks the index.
+    seen_in: *iree
+    when:
+      - {operation: [scatter, index_add], has: [index-past-depth]}
+      - {operation: [scatter, index_add], has: [index-below-minus-depth]}
+    corrupts_memory: true
+    case: operations/void-label[scatter]
+  - id: iree-onnx/lookup-reads-outside-the-table
+    cause: iree/indices-are-not-checked
+    title: An id past the table gives whatever lies behind it, where ONNX asks for an error
+    reason: Nothing checks the index.
+    seen_in: *iree
+    when:
+      - {operation: &gathers [embedding, index, take_along_axis], has: [index-past-depth], expects: [error]}
+      - {operation: *gathers, has: [index-below-minus-depth], expects: [error]}
+    shows: [accepted, accepted-as-class]
+    case: reported/gather-past-the-table
+  - id: iree-onnx/far-index-crashes
+    cause: iree/indices-are-not-checked
+    title: An index far outside the range kills the process in a gather or a loss
+    reason: It leads out of the process's memory.
+    seen_in: *iree
+    when:
+      - operation: [embedding, index, take_along_axis, cross_entropy]
+        has: [index-past-depth]
+        some_index: {min: 1024}
+      - {operation: *gathers, has: [index-below-minus-depth], some_index: {max: -1024}}
+      - {operation: [cross_entropy], some_index: {max: -1024}}
+    shows: [crash]
+    message: SIGSEGV|SIGBUS
+    intermittent: true  # Something else may lie at that address.
+    case: operations/far-past[embedding]
+  - id: iree-onnx/loss-of-a-sequence-does-not-compile
+    cause: iree/loss-takes-only-a-vector-of-labels
+    title: The loss of a batch of sequences or of masks does not compile
+    reason: The loss is not lowered if the labels have more than one axis.
+    seen_in: *iree
+    when: [{operation: [cross_entropy], rank: {min: 2}, expects: [value, error]}]
+    shows: [error]
+    message: failed to legalize operation 'torch.constant.float'
+    case: operations/batch[cross_entropy]
+  - id: iree-onnx/empty-scatter-kills-the-compiler
+    cause: iree/naming-a-dispatch-divides-by-zero
+    title: A ScatterND with no indices does not compile
+    reason: The compiler dies of SIGFPE, in a process of its own.
+    seen_in: *iree
+    when: [{operation: [index_add], has: [empty], lacks: [dynamic-shape]}]
+    shows: [error]
+    message: "Error code: -8"
+    case: operations/empty[index_add]

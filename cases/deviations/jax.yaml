@@ -17,6 +17,24 @@ causes:
     basis: >-
       JAX's page "Default dtypes and the X64 flag" says that no 64-bit value can be made while that
       flag is off.
+  - id: jax/take-adds-in-the-index-type
+    kind: bug
+    title: jnp.take counts from the end in the type of the indices
+    basis: >-
+      _take in jax/_src/numpy/indexing.py adds the number of rows to a negative index without
+      widening it. take_along_axis, in the same file, widens it to avoid that overflow.
+  - id: jax/indexing-casts-the-size-to-the-index-type
+    kind: bug
+    title: JAX's indexing casts the number of rows to the type of the indices
+    basis: >-
+      NDIndexer.normalize_indices in jax/_src/numpy/indexing.py does so for every signed type, though
+      NumPy takes the same call. Maintainers have fixed like faults of narrow indices, as in jax-ml/jax#5089.
+  - id: jax/unsigned-index-is-cast-to-int32
+    kind: disputed
+    title: JAX casts a uint32 index to int32
+    basis: >-
+      jax/_src/numpy/indexing.py chooses a signed type that holds the number of rows. Only an index
+      from 2^31 up shows it, and by default JAX takes it as promised that there is none.
 
 deviations:
   - id: jax/classes-counted-in-the-index-type
@@ -59,3 +77,46 @@ deviations:
     shows: [crash]
     message: SIGABRT
     case: reported/absurd-depth
+
+  - id: jax/narrow-negative-index-takes-another-row
+    cause: jax/take-adds-in-the-index-type
+    title: Index -1 in int8 gives row 43 of 300
+    reason: The sum of the index and the number of rows wraps round in 8 bits.
+    seen_in: &modes {jax: 0.10.2, jax-jit: 0.10.2, jax-jit-vmap: 0.10.2}
+    when: [{operation: [embedding], has: [wraps-past-index-type], index_dtype: [int8, int16]}]
+    shows: [moved-hot, wrong-value]
+    case: operations/int8[embedding]
+  - id: jax/narrow-index-into-many-rows-raises
+    cause: jax/indexing-casts-the-size-to-the-index-type
+    title: An int8 index into 300 rows raises OverflowError
+    reason: The number of rows is made a constant of the index type.
+    seen_in: *modes
+    when:
+      - {operation: [scatter, index_add], has: [depth-past-index-type], index_dtype: [int8, int16]}
+      - operation: [index]
+        target: &whole [jax, jax-jit]  # A mapped index is a scalar, which takes another path.
+        has: [depth-past-index-type]
+        index_dtype: [int8, int16]
+    shows: [error]
+    message: out of bounds for int
+    case: operations/int8[index]
+  - id: jax/large-unsigned-index-turns-negative
+    cause: jax/unsigned-index-is-cast-to-int32
+    title: Index 2^32 - 1 in uint32 is taken for -1
+    reason: It is cast to int32 before it is checked.
+    seen_in: *modes
+    when:
+      - {operation: [index], target: *whole, index_dtype: [uint32], has: [index-turns-negative-in-32-bits]}
+      - {operation: [take_along_axis], index_dtype: [uint32], has: [index-wraps-in-32-bits]}
+    shows: [moved-hot, wrong-value]
+    case: operations/uint32[take_along_axis]
+  - id: jax/lookup-index-cut-to-32-bits
+    cause: jax/32-bit-mode
+    title: Index 2^32 + 1 becomes row 1 in a lookup or a scatter
+    reason: In the default 32-bit mode a 64-bit array keeps only its low bits, without a warning.
+    seen_in: *modes
+    when:
+      - operation: [embedding, index, take_along_axis, scatter, index_add]
+        has: [index-is-class-in-32-bits]
+    shows: [extra-hot, moved-hot, wrong-value]
+    case: operations/past-32-bits[embedding]

@@ -68,6 +68,12 @@ causes:
     basis: >-
       encode_categorical_inputs in numerical_utils.py does so on purpose, though
       compute_output_shape announces a vector. The documentation asks for a rank of 1 or 2.
+  - id: keras-encoding/floats-were-passed-on
+    kind: bug
+    title: CategoryEncoding refused classes that came as floats
+    basis: >-
+      keras.Input is float32 by default, and Keras 2 took it. The maintainers fixed it.
+    upstream: https://github.com/keras-team/keras/issues/19567
 
 deviations:
   - id: keras/axis-below-minus-one-is-refused
@@ -195,3 +201,13 @@ deviations:
     when: [{has: [scalar], lacks: [no-classes, depth-past-32-bits]}]
     shows: [wrong-shape]
     case: shape/scalar
+  - id: keras-encoding/float-indices-are-refused
+    cause: keras-encoding/floats-were-passed-on
+    title: Classes that come as floats raise
+    reason: They reach tf.one_hot as they are, and it takes only integers.
+    seen_in: {keras-encoding: 3.2.1}
+    fixed_in: {keras-encoding: 3.3.0}
+    when: [{has: [float-index], expects: [value, error]}]
+    shows: [error]
+    message: not in (the )?list of allowed values
+    case: reported/classes-held-as-floats

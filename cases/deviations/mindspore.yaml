@@ -29,6 +29,35 @@ causes:
     basis: >-
       Its documentation takes a vector of any length and refuses a higher rank. But OneHotEncoding
       in data_utils.cc squeezes on purpose, so the page may be what is wrong.
+  - id: mindspore/scatter-keeps-old-strides
+    kind: bug
+    title: MindSpore's scatter keeps the strides of an earlier call
+    basis: >-
+      Resize in scatter_cpu_kernel.cc shortens its two vectors of strides and never sets their last
+      elements back to 1, while one kernel serves every call. The calls are valid.
+  - id: mindspore/scatter-is-undefined-for-a-bad-index
+    kind: documented
+    title: MindSpore's scatter gives up at a bad index
+    basis: >-
+      The documentation of ops.scatter says that such an index leads to undefined behaviour.
+  - id: mindspore/embedding-has-two-rules
+    kind: disputed
+    title: MindSpore's Embedding raises where its page promises zeros
+    basis: >-
+      The layer calls Gather, whose own documentation promises an error on the CPU. So the layer's
+      page may be what is wrong.
+  - id: mindspore/gather-has-only-int32
+    kind: disputed
+    title: MindSpore casts the int64 indices of a Gather to int32
+    basis: >-
+      The documentation of ops.gather promises an error for an index out of bounds. But
+      gather_cpu_kernel.cc has kernels only for int32, and the cast to that type is not its own.
+  - id: mindspore/queued-kernels-run-after-an-error
+    kind: disputed
+    title: MindSpore runs the kernels that are queued behind one that raised
+    basis: >-
+      In eager mode, kernels run on a thread of their own. Just before the crash it warns that an
+      input's address is null. The fault is in that queue, and not in the code of the loss.
 
 deviations:
   - id: mindspore/indices-cut-to-32-bits
@@ -117,3 +146,57 @@ deviations:
       - {index_dtype: [int64], dtype: [float64], size: {min: 2}, expects: [value]}
     shows: [missing-hot]
     case: pipeline/label-smoothing[batched]
+
+  - id: mindspore/scatter-after-a-higher-rank-is-misplaced
+    cause: mindspore/scatter-keeps-old-strides
+    title: After a scatter of a higher rank, a valid one writes at the wrong places
+    reason: >-
+      Each index is multiplied by a stride of the earlier call, and may then lie outside the output.
+      So any scatter but that of a vector of indices gets a worker of its own, where it is right.
+    seen_in: &ops {mindspore: 2.10.0}
+    when:
+      - {operation: [scatter], has: [scalar]}
+      - {operation: [scatter], rank: {min: 2}}
+    corrupts_memory: true
+    intermittent: true
+    case: operations/valid[scatter]
+  - id: mindspore/scatter-drops-later-updates
+    cause: mindspore/scatter-is-undefined-for-a-bad-index
+    title: One bad index in a scatter also drops the valid updates after it
+    reason: The kernel's loop returns at that index, with no error.
+    seen_in: *ops
+    when: [{operation: [scatter], has: [index-out-of-range-in-32-bits], size: {min: 2}}]
+    shows: [missing-hot]
+    intermittent: true  # It depends on how the indices are shared among threads.
+    case: operations/void-label[scatter]
+  - id: mindspore/embedding-raises-past-the-table
+    cause: mindspore/embedding-has-two-rules
+    title: An id past the table raises, where its page promises zeros
+    reason: Gather checks its indices on the CPU.
+    seen_in: *ops
+    when: [{operation: [embedding], has: [index-out-of-range-in-32-bits], expects: [value]}]
+    shows: [error]
+    message: should be in the range
+    case: operations/one-past[embedding]
+  - id: mindspore/lookup-indices-cut-to-32-bits
+    cause: mindspore/gather-has-only-int32
+    title: In a lookup, index 2^32 + 1 is row 1 and 2^32 - 1 the last row
+    reason: An index keeps only its low bits, before Gather checks it.
+    seen_in: *ops
+    when:
+      - {operation: [embedding, index], has: [index-is-class-in-32-bits], expects: [value, error]}
+      - {operation: [embedding, index], has: [index-wraps-in-32-bits], expects: [value, error]}
+    shows: [extra-hot, accepted-as-class]
+    case: operations/past-32-bits[index]
+  - id: mindspore/loss-of-a-bad-label-may-crash
+    cause: mindspore/queued-kernels-run-after-an-error
+    title: A label out of range raises, and now and then kills the process
+    reason: The loss is several kernels. On a busy machine, one runs after the lookup has refused the label.
+    seen_in: *ops
+    when:
+      - {operation: [cross_entropy], has: [index-past-depth]}
+      - {operation: [cross_entropy], has: [index-below-minus-depth]}
+    shows: [crash]
+    message: SIGSEGV
+    intermittent: true
+    case: reported/loss-of-a-label-past-the-classes

@@ -18,6 +18,12 @@ causes:
     basis: >-
       _to_var in MNN/expr/__init__.py does so on purpose. The documentation neither promises int64
       nor warns of the cast.
+  - id: mnn/scatter-checks-no-axis
+    kind: disputed
+    title: MNN's scatter does not check an index against its own axis
+    basis: >-
+      source/geometry/GeometryScatter.cpp sums the indices into one flat offset. The documentation
+      of expr.scatter_nd says nothing of a bad index.
 
 deviations:
   - id: mnn/float-indices-are-misread
@@ -48,3 +54,14 @@ deviations:
     when: [{rank: {min: 9}}]
     corrupts_memory: true
     case: shape/rank-16
+
+  - id: mnn/scatter-writes-into-another-row
+    cause: mnn/scatter-checks-no-axis
+    title: A scatter at -1, or past the end, writes into another row
+    reason: An update is dropped only if its flat offset lies outside the whole output.
+    seen_in: {mnn: 3.6.1}
+    when:
+      - {operation: [scatter], has: [index-marks-another-row]}
+      - {operation: [scatter], has: [bad-indices-reach-other-rows], lacks: [negative-index]}
+    shows: [wrong-value]
+    case: operations/minus-one[scatter]

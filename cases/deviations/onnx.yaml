@@ -29,6 +29,19 @@ causes:
       The model is invalid, as OneHot-11 asks for exactly one element. infer_shapes dies of SIGSEGV
       on it in onnx 1.20.1, and returns in 1.24.0. So it shows only through the older copies of onnx
       that other frameworks bring, and their own code is not at fault.
+  - id: onnx/loss-function-needs-a-batch
+    kind: disputed
+    title: ONNX's function for SoftmaxCrossEntropyLoss cannot take an empty batch
+    basis: >-
+      The operator's text allows any batch size. But its function in onnx/defs/math/defs.cc, which a
+      runtime may run in its place, reshapes the scores with a size of -1. So the two parts of the
+      specification disagree, and the runtime's own code is not at fault.
+  - id: onnx-reference/loss-needs-a-batch
+    kind: disputed
+    title: ONNX's reference evaluator cannot take the loss of an empty batch
+    basis: >-
+      op_softmax_cross_entropy_loss.py reshapes the scores with a size of -1. The operator's text
+      allows any batch size, but the function that defines it fails on an empty one too.
 
 deviations:
   - id: onnx-reference/fractions-are-all-off
@@ -39,6 +52,14 @@ deviations:
     when: [{has: [fraction-of-a-class], lacks: [depth-vector, no-classes], expects: [value, undefined]}]
     shows: [missing-hot]
     case: float-index/half
+  - id: onnx-reference/fraction-rounds-to-the-last-class
+    cause: onnx-reference/indices-are-not-cast
+    title: An index just above -1 gives the last class, where ONNX gives class 0
+    reason: The depth is added to it as a float, and the sum rounds to a whole number.
+    seen_in: *seen
+    when: [{has: [just-above-minus-one], lacks: [depth-vector], depth: {min: 2}, expects: [value, undefined]}]
+    shows: [moved-hot]
+    case: found/fraction-just-above-minus-one
   - id: onnx-reference/depth-vector-is-refused
     cause: onnx-reference/depth-vector-goes-to-arange
     title: A depth of shape (1,) raises a TypeError
@@ -64,3 +85,12 @@ deviations:
     when: [{depth: {min: 9223372036854775296}, lacks: [depth-vector], expects: [error]}]
     shows: [accepted]
     case: depth/largest-int64
+  - id: onnx-reference/empty-loss-raises
+    cause: onnx-reference/loss-needs-a-batch
+    title: The loss of an empty batch raises a ValueError
+    reason: NumPy cannot work out a size of -1 for an array with no elements.
+    seen_in: *seen
+    when: [{operation: [cross_entropy], has: [empty], rank: {max: 1}}]
+    shows: [error]
+    message: cannot reshape array of size 0
+    case: operations/empty[cross_entropy]

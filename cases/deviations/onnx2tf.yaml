@@ -18,7 +18,7 @@ causes:
       ONNX's shape inference refuses scalar indices, though OneHot's text does not.
   - id: onnx2tf/depth-must-be-constant
     kind: documented
-    title: onnx2tf converts OneHot only with a constant depth
+    title: onnx2tf converts OneHot only with a constant depth and constant values
     basis: >-
       The table of operators in its README says so.
   - id: onnx2tf/float16-becomes-float32
@@ -32,6 +32,37 @@ causes:
     title: onnx2tf converts fewer types than OneHot has
     basis: >-
       Checks in its builder, and one in LiteRT's CAST, say that the others are not supported.
+  - id: onnx2tf/negative-index-reaches-gather-nd
+    kind: bug
+    title: onnx2tf does not count a negative index from the end in GatherND and GatherElements
+    basis: >-
+      ONNX takes indices from minus the size in both, and onnx2tf's table of operators sets no such
+      limit. Their builders in tflite_builder/op_builders/index.py pass the index to GATHER_ND, which
+      refuses it. Those for Gather and ScatterElements add the size first.
+  - id: onnx2tf/lookup-indices-narrowed-to-int32
+    kind: disputed
+    title: onnx2tf casts the indices of every lookup, scatter and loss to int32
+    basis: >-
+      Its builders do so on purpose, and its table of operators lists the cast but not its type. That
+      changes only an index that is invalid.
+  - id: onnx2tf/coordinates-are-not-checked
+    kind: disputed
+    title: onnx2tf turns a bad index into coordinates that LiteRT checks only as a whole
+    basis: >-
+      It writes GatherElements and ScatterElements as GATHER_ND and SCATTER_ND. LiteRT's
+      kernels/internal/reference/scatter_nd.h checks only the flat offset, and GATHER_ND behaves
+      alike. Either side could be asked to change, and no memory outside the array is touched.
+  - id: onnx2tf/merged-reshapes-lose-an-axis
+    kind: disputed
+    title: onnx2tf merges two reshapes into one of the wrong rank
+    basis: >-
+      It shows where Unsqueeze feeds GatherElements with no cast between them. GatherElements alone
+      is converted rightly, so the fault is not its own.
+  - id: onnx2tf/limits-on-lookups
+    kind: documented
+    title: onnx2tf has no ScatterND that adds, and no GatherElements of an open or empty shape
+    basis: >-
+      The table of operators in its README asks for the reduction none, and for fixed sizes above 0.
 
 deviations:
   - id: onnx2tf/index-out-of-range-becomes-a-class
@@ -82,6 +113,15 @@ deviations:
     shows: [error]
     message: "unresolved custom op: ONNX_ONEHOT"
     case: run-time-depth/scalar
+  - id: onnx2tf/run-time-values-do-not-load
+    cause: onnx2tf/depth-must-be-constant
+    title: A model whose on and off are an input converts, and then cannot be loaded
+    reason: The node is written as a custom operator, for which LiteRT has no kernel.
+    seen_in: *seen
+    when: [{has: [run-time-values], expects: [value, error]}]
+    shows: [error]
+    message: "unresolved custom op: ONNX_ONEHOT"
+    case: reported/values-as-inputs
   - id: onnx2tf/empty-depth-crashes
     cause: onnx/shape-inference-crashed-on-an-empty-depth
     title: A depth that is an empty vector ends the process with SIGSEGV
@@ -141,3 +181,73 @@ deviations:
         some_index: {min: 1}
     shows: [missing-hot, moved-hot]
     case: layout/byte-swapped[int64]
+
+  - id: onnx2tf/negative-index-is-refused
+    cause: onnx2tf/negative-index-reaches-gather-nd
+    title: Index -1 raises in GatherND and GatherElements, where ONNX gives the last row
+    reason: LiteRT's GATHER_ND takes no negative index.
+    seen_in: *seen
+    when: [{operation: [index, take_along_axis], has: [wrapping-index], expects: [value]}]
+    shows: [error]
+    message: indices_has_only_positive_elements
+    case: operations/minus-one[index]
+  - id: onnx2tf/lookup-indices-cut-to-32-bits
+    cause: onnx2tf/lookup-indices-narrowed-to-int32
+    title: In a lookup, a scatter or a loss, index 2^32 + 1 is row 1
+    reason: An index keeps only its low 32 bits, before any operator checks it.
+    seen_in: *seen
+    when:
+      - operation: [embedding, index, take_along_axis, scatter, cross_entropy]
+        has: [index-is-class-in-32-bits]
+        expects: [error]
+      - {operation: [embedding, scatter], has: [index-wraps-in-32-bits], expects: [error]}
+    shows: [accepted-as-class]
+    case: operations/past-32-bits[embedding]
+  - id: onnx2tf/bad-index-reaches-another-row
+    cause: onnx2tf/coordinates-are-not-checked
+    title: Label 255 of 150 classes reads or writes the next label's row
+    reason: The index raises only if it leads out of the whole array.
+    seen_in: *seen
+    when:
+      - {operation: [scatter], has: [bad-indices-reach-other-rows]}
+      - {operation: [take_along_axis], has: [bad-indices-reach-other-rows], lacks: [negative-index]}
+    shows: [accepted-as-class, wrong-value]
+    case: operations/void-label[scatter]
+  - id: onnx2tf/int32-gather-elements-does-not-load
+    cause: onnx2tf/merged-reshapes-lose-an-axis
+    title: GatherElements of a column of int32 indices converts, and then cannot be loaded
+    reason: The indices come out with one axis fewer than the other coordinates.
+    seen_in: *seen
+    when: [{operation: [take_along_axis], index_dtype: [int32], rank: {min: 1, max: 1}, lacks: [empty, dynamic-shape]}]
+    shows: [error]
+    message: t->dims->size != t0->dims->size
+    case: operations/int32[take_along_axis]
+  - id: onnx2tf/scalar-index-is-refused
+    cause: onnx2tf/scalar-becomes-a-vector
+    title: The converted GatherND or ScatterElements refuses the scalar that the original took
+    reason: Its input has become a vector of one, and the Unsqueeze after it is gone.
+    seen_in: *seen
+    when: [{operation: [index, scatter], has: [scalar], expects: [value, error]}]
+    shows: [error]
+    message: Indices must be at least a vector|indices.DimensionsCount\(\) >= 1
+    case: operations/scalar[index]
+  - id: onnx2tf/adding-scatter-does-not-load
+    cause: onnx2tf/limits-on-lookups
+    title: A model with a ScatterND that adds converts, and then cannot be loaded
+    reason: The node is written as a custom operator, for which LiteRT has no kernel.
+    seen_in: *seen
+    when: [{operation: [index_add], expects: [value, error]}]
+    shows: [error]
+    message: "unresolved custom op: ONNX_SCATTERND"
+    case: operations/valid[index_add]
+  - id: onnx2tf/gather-elements-needs-a-fixed-shape
+    cause: onnx2tf/limits-on-lookups
+    title: GatherElements does not convert for an empty batch, and an open batch may only be 1
+    reason: The coordinates of the other axes are constants.
+    seen_in: *seen
+    when:
+      - {operation: [take_along_axis], has: [empty]}
+      - {operation: [take_along_axis], has: [dynamic-shape]}
+    shows: [error]
+    message: requires fully static positive data shape|t->dims->data\[d\] != t0->dims->data\[d\]
+    case: operations/dynamic-shape[take_along_axis]

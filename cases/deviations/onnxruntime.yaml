@@ -92,7 +92,7 @@ deviations:
     reason: The Python API takes the buffer of a NumPy array without looking at its byte order.
     seen_in: {onnxruntime: 1.32.0, onnxruntime-opset9: 1.32.0, tensorflow-onnx: 2.22.0}
     when: [{layout: [byte-swapped], index_dtype: [int32, int64, float16, float32], some_index: {min: 1}}]
-    shows: [missing-hot, moved-hot]
+    shows: [missing-hot, moved-hot, extra-hot]
     case: layout/byte-swapped[int64]
   - id: onnxruntime-opset9/negative-index-becomes-a-class
     cause: onnxruntime/one-kernel-for-both-opsets
@@ -112,3 +112,12 @@ deviations:
     when: [{has: [empty-depth], lacks: [run-time-depth]}]
     shows: [crash]
     case: reported/depth-as-an-empty-vector
+  - id: onnxruntime/empty-loss-does-not-load
+    cause: onnx/loss-function-needs-a-batch
+    title: A model with the loss of an empty batch cannot be loaded
+    reason: ONNX Runtime has no kernel for the loss, and runs the function that ONNX gives for it.
+    seen_in: {onnxruntime: 1.32.0, torch-onnx: 2.13.0, torch-onnx-legacy: 2.13.0}
+    when: [{operation: [cross_entropy], has: [empty], lacks: [dynamic-shape]}]
+    shows: [error]
+    message: Invalid Target shape product of 0
+    case: operations/empty[cross_entropy]

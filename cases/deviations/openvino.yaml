@@ -43,10 +43,10 @@ causes:
       damages the heap too, so the fault is not one-hot's own.
   - id: openvino-onnx/empty-vector-is-a-scalar
     kind: disputed
-    title: OpenVINO reads an empty ONNX vector as a scalar
+    title: OpenVINO reads an empty ONNX constant as a scalar
     basis: >-
-      The class Tensor of its ONNX front end does so on purpose, for every constant. Such a depth is
-      invalid in ONNX, and nothing promises an error for an invalid model.
+      The class Tensor of its ONNX front end does so on purpose, for every constant, so the fault is
+      no operation's own.
   - id: openvino/scalar-needs-a-constant-depth
     kind: bug
     title: OpenVINO's CPU plug-in takes a scalar only with a constant depth
@@ -54,6 +54,19 @@ causes:
       OneHot's specification allows indices of rank 0, and the plug-in takes a depth at run time.
       But intel_cpu/src/nodes/one_hot.cpp counts a scalar as a vector, and its check of the ranks
       allows for that only if the depth is a constant.
+  - id: openvino-onnx/gather-gives-zeros
+    kind: documented
+    title: OpenVINO reads ONNX's Gather as its own, which gives zeros for a bad index
+    basis: >-
+      The specification of Gather-8 fills such a row with zeros, where ONNX calls it an error. A
+      change that is proposed upstream refuses only indices that are constants.
+    upstream: https://github.com/openvinotoolkit/openvino/issues/35687
+  - id: openvino/gather-divides-by-the-number-of-indices
+    kind: bug
+    title: OpenVINO's CPU plug-in divides by zero in a Gather with no indices
+    basis: >-
+      Neither ONNX's Gather nor Gather-8 rules out empty indices. For fixed shapes, createPrimitive
+      in intel_cpu/src/nodes/gather.cpp divides by their number as it shares out the work.
 
 deviations:
   - id: openvino/indices-cut-to-32-bits
@@ -120,6 +133,15 @@ deviations:
     shows: [wrong-value]
     intermittent: true
     case: values/float-limits[float32]
+  - id: openvino-onnx/float-indices-are-rounded
+    cause: openvino/chooses-bfloat16
+    title: With bfloat16 values, the float index 257 becomes class 256
+    reason: On a processor with bfloat16 instructions, the CPU plug-in takes the indices in that type too.
+    seen_in: {openvino-onnx: 2026.5.1}
+    when: [{dtype: [bfloat16], has: [index-moved-in-bfloat16], expects: [value, undefined]}]
+    shows: [moved-hot, missing-hot, extra-hot]
+    intermittent: true
+    case: found/float-class-past-bfloat16
   - id: openvino-onnx/missing-types
     cause: openvino/no-complex-types
     title: A model with complex values cannot be read
@@ -166,3 +188,52 @@ deviations:
     shows: [error]
     message: incorrect number of input/output dimensions
     case: found/scalar-at-a-run-time-depth
+  - id: openvino-onnx/lookup-indices-cut-to-32-bits
+    cause: openvino/integers-run-as-int32
+    title: In a lookup, a scatter or a loss, index 2^32 + 1 is row 1 and 2^32 - 1 the last row
+    reason: An input keeps only its low 32 bits, before any operator checks it.
+    seen_in: &onnx-reader {openvino-onnx: 2026.5.1}
+    when:
+      - operation: &indexing [embedding, index, take_along_axis, scatter, index_add, cross_entropy]
+        has: [index-is-class-in-32-bits]
+        expects: [error]
+      - {operation: *indexing, has: [index-wraps-in-32-bits], expects: [error]}
+    shows: [accepted-as-class]
+    case: operations/past-32-bits[embedding]
+  - id: openvino-onnx/bad-index-gives-zeros
+    cause: openvino-onnx/gather-gives-zeros
+    title: An id past the table gives a row of zeros, where ONNX asks for an error
+    reason: The importer adds no check to Gather-8.
+    seen_in: *onnx-reader
+    when: [{operation: [embedding], has: [index-out-of-range-in-32-bits], expects: [error]}]
+    shows: [accepted]
+    case: reported/gather-past-the-table
+  - id: openvino-onnx/empty-gather-crashes
+    cause: openvino/gather-divides-by-the-number-of-indices
+    title: An embedding of no ids kills the process
+    reason: The division comes when the model is compiled, on an x86 processor with AVX2.
+    seen_in: {openvino-onnx: 2026.5.1, openvino: 2026.5.1}
+    when: [{operation: [embedding], has: [empty], lacks: [dynamic-shape]}]
+    shows: [crash]
+    message: SIGFPE
+    intermittent: true
+    case: operations/empty[embedding]
+  - id: openvino-onnx/scatter-into-an-empty-constant-is-refused
+    cause: openvino-onnx/empty-vector-is-a-scalar
+    title: A model that scatters into an empty constant cannot be read
+    reason: The constant becomes a scalar, and then has another rank than the indices.
+    seen_in: *onnx-reader
+    when: [{operation: [scatter], has: [empty], lacks: [dynamic-shape]}]
+    shows: [error]
+    message: Indices rank and data rank are required to be equal
+    case: operations/empty[scatter]
+  - id: openvino/lookup-indices-cut-to-32-bits
+    cause: openvino/integers-run-as-int32
+    title: In its own lookups and scatters, index 2^32 + 1 is row 1 and 2^32 - 1 the last row
+    reason: An input keeps only its low 32 bits, before any operation checks it.
+    seen_in: {openvino: 2026.5.1}
+    when:
+      - {operation: *indexing, has: [index-is-class-in-32-bits]}
+      - {operation: *indexing, has: [index-wraps-in-32-bits]}
+    shows: [extra-hot, accepted-as-class]
+    case: operations/past-32-bits[embedding]

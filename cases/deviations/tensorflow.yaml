@@ -82,6 +82,61 @@ causes:
       tf2onnx/onnx_opset/tensor.py logs a warning as it falls back, and raises a message of its own
       for indices that are not a vector.
     upstream: https://github.com/onnx/tensorflow-onnx/pull/1675
+  - id: tensorflow-xla/gather-is-not-checked
+    kind: documented
+    title: XLA does not check the indices of a gather
+    basis: >-
+      The documentation of tf.gather says that under XLA an index out of bounds is not checked, and
+      that what it gives depends on the implementation.
+    upstream: https://github.com/tensorflow/tensorflow/issues/115254
+  - id: tensorflow-xla/compiled-code-cannot-raise
+    kind: disputed
+    title: XLA drops the range checks of gather_nd, the scatters and the loss
+    basis: >-
+      Their documentation promises an error on a CPU, and makes no exception for XLA. But XLA's list
+      of known issues says that it ignores assertions, and its bridge gives a loss of NaN on purpose.
+    upstream: https://github.com/tensorflow/tensorflow/issues/126005
+  - id: tflite/loss-has-no-check
+    kind: disputed
+    title: TFLite's converter writes the loss without its range check
+    basis: >-
+      The call is invalid in TensorFlow, which documents NaN for it on a GPU. Nothing promises that
+      a converted model keeps the error of the CPU.
+  - id: tflite/loss-is-no-built-in
+    kind: documented
+    title: TFLite has no operator for the sparse cross-entropy
+    basis: >-
+      Its converter says that the operation is not built in, and that TensorFlow's own kernels must
+      be enabled for it.
+  - id: tflite/scatter-indices-are-cast
+    kind: disputed
+    title: TFLite's converter casts the indices of a scatter to int32
+    basis: >-
+      Its patterns in lite/transforms/legalize_patterns.td add that cast on purpose, and only a call
+      that TensorFlow refuses can show it.
+  - id: tf2onnx/invalid-indices-get-onnx-rules
+    kind: disputed
+    title: tf2onnx writes gathers, scatters and the loss with no range check
+    basis: >-
+      The calls are invalid in TensorFlow, but nothing promises that an export keeps such errors.
+    upstream: https://github.com/tensorflow/tensorflow/issues/126005
+  - id: tf2onnx/negative-segment-is-not-dropped
+    kind: bug
+    title: tf2onnx adds the value of a negative segment id to a row
+    basis: >-
+      The documentation of tf.math.unsorted_segment_sum says that it is dropped. SegmentSum in
+      tf2onnx/onnx_opset/reduction.py passes the ids to ScatterND unchanged.
+  - id: tf2onnx/segment-sum-needs-an-id
+    kind: bug
+    title: tf2onnx's segment sum fails on an empty batch
+    basis: >-
+      TensorFlow gives zeros. SegmentSum in tf2onnx/onnx_opset/reduction.py takes the largest count
+      of any id for a dimension, and with no ids that is the smallest int64.
+  - id: tf2onnx/segment-ids-must-be-a-vector
+    kind: documented
+    title: tf2onnx converts a segment sum only for a vector of ids
+    basis: >-
+      SegmentSum in tf2onnx/onnx_opset/reduction.py has a check that names this limit.
 
 deviations:
   - id: tensorflow/depth-cut-to-32-bits
@@ -179,6 +234,7 @@ deviations:
     when:
       - {has: [empty], index_dtype: [int8, uint8, int32, int64]}
       - {depth: {min: 0, max: 0}, index_dtype: [int8, uint8, int32, int64], lacks: [illegal-axis]}
+      - {has: [empty], operation: [embedding, index, take_along_axis, scatter, cross_entropy]}
     shows: [error]
     message: Invalid tensor size|Tensor data is null
     case: shape/empty
@@ -285,3 +341,110 @@ deviations:
     message: NOT_IMPLEMENTED|INVALID_GRAPH|not currently registered
     missing_support: true
     case: narrow-index/uint8-depth-300
+
+  - id: tensorflow-xla/gather-is-clamped
+    cause: tensorflow-xla/gather-is-not-checked
+    title: An index out of range gives a real row, where eager mode raises
+    reason: XLA's gather clamps it. With batch_dims that may be a place in the data of another index.
+    seen_in: {tensorflow-xla: 2.22.0}
+    when: [{operation: [embedding, take_along_axis], expects: [error]}]
+    shows: [accepted-as-class]
+    case: operations/one-past[embedding]
+  - id: tensorflow-xla/bad-index-gives-a-row-or-nan
+    cause: tensorflow-xla/compiled-code-cannot-raise
+    title: An index out of range gives the nearest row or a loss of NaN, where eager mode raises
+    reason: XLA's gather clamps the index, and the compiled loss adds NaN for such a label.
+    seen_in: {tensorflow-xla: 2.22.0}
+    when: [{operation: [index, cross_entropy], expects: [error]}]
+    shows: [accepted-as-class]
+    case: reported/loss-of-a-label-past-the-classes
+  - id: tensorflow-xla/bad-update-is-dropped
+    cause: tensorflow-xla/compiled-code-cannot-raise
+    title: An update out of range is dropped, where eager mode raises
+    reason: XLA's scatter passes over it.
+    seen_in: {tensorflow-xla: 2.22.0}
+    when:
+      - {operation: [scatter], expects: [error], rank: {min: 1, max: 1}}
+      - {operation: [index_add], expects: [error]}
+    shows: [accepted]
+    case: operations/one-past[scatter]
+
+  - id: tflite/bad-label-gives-nan
+    cause: tflite/loss-has-no-check
+    title: A label out of range gives a loss of NaN, where TensorFlow raises
+    reason: The converter builds the loss from other operators, and none of them checks a label.
+    seen_in: &lite {tflite: 2.22.0, litert: 2.4.1}
+    when: [{operation: [cross_entropy], expects: [error], lacks: [dynamic-shape]}]
+    shows: [accepted-as-class]
+    case: operations/one-past[cross_entropy]
+  - id: tflite/loss-needs-fixed-shapes
+    cause: tflite/loss-is-no-built-in
+    title: A loss with an open batch size cannot be converted
+    reason: The converter builds the loss from other operators only where its shapes are fixed.
+    seen_in: *lite
+    when: [{operation: [cross_entropy], has: [dynamic-shape]}]
+    shows: [error]
+    message: neither a custom op nor a flex op
+    case: operations/dynamic-shape[cross_entropy]
+  - id: tflite/scatter-index-cut-to-32-bits
+    cause: tflite/scatter-indices-are-cast
+    title: An update at 2^32 + 1 goes to row 1, where TensorFlow raises
+    reason: The index is checked only after it has lost its high bits.
+    seen_in: *lite
+    when:
+      - {operation: [scatter, index_add], has: [index-is-class-in-32-bits]}
+      - {operation: [index_add], has: [index-turns-negative-in-32-bits]}
+    shows: [accepted-as-class, accepted]
+    case: operations/past-32-bits[scatter]
+
+  - id: tensorflow-onnx/negative-index-takes-a-row
+    cause: tf2onnx/invalid-indices-get-onnx-rules
+    title: Index -100 of 150 becomes row 50, where TensorFlow raises
+    reason: ONNX's gathers and scatters count a negative index from the end.
+    seen_in: &exported {tensorflow-onnx: 2.22.0}
+    when: [{operation: [embedding, index, take_along_axis, scatter], has: [wrapping-index]}]
+    shows: [accepted-as-class]
+    case: operations/minus-100[embedding]
+  - id: tensorflow-onnx/bad-label-gives-an-infinite-loss
+    cause: tf2onnx/invalid-indices-get-onnx-rules
+    title: A label out of range gives an infinite loss, where TensorFlow raises
+    reason: The label is compared with a range, and the loss takes the logarithm of what it selects.
+    seen_in: *exported
+    when: [{operation: [cross_entropy], expects: [error]}]
+    shows: [accepted-as-class]
+    case: reported/loss-of-a-label-past-the-classes
+  - id: tensorflow-onnx/negative-segment-is-a-row
+    cause: tf2onnx/negative-segment-is-not-dropped
+    title: The value of segment -1 is added to the last row, where TensorFlow drops it
+    reason: ScatterND counts a negative id from the end.
+    seen_in: *exported
+    when: [{operation: [index_add], has: [wrapping-index], expects: [value]}]
+    shows: [extra-hot]
+    case: operations/minus-one[index_add]
+  - id: tensorflow-onnx/far-negative-segment-raises
+    cause: tf2onnx/negative-segment-is-not-dropped
+    title: A segment id below minus the number of segments raises, where TensorFlow drops it
+    reason: ScatterND refuses it.
+    seen_in: *exported
+    when: [{operation: [index_add], has: [index-below-minus-depth], expects: [value]}]
+    shows: [error]
+    message: ScatterND
+    case: operations/below-minus-depth[index_add]
+  - id: tensorflow-onnx/empty-segment-sum-raises
+    cause: tf2onnx/segment-sum-needs-an-id
+    title: A segment sum of no values raises
+    reason: The exported graph asks for a tensor with a negative dimension.
+    seen_in: *exported
+    when: [{operation: [index_add], has: [empty]}]
+    shows: [error]
+    message: ConstantOfShape
+    case: operations/empty[index_add]
+  - id: tensorflow-onnx/segment-ids-of-another-rank
+    cause: tf2onnx/segment-ids-must-be-a-vector
+    title: A segment sum over a matrix of ids exports, and then cannot be loaded
+    reason: tf2onnx logs its refusal, and leaves TensorFlow's own operator in the model.
+    seen_in: *exported
+    when: [{operation: [index_add], rank: {min: 2}}]
+    shows: [error]
+    message: SegmentSum
+    case: operations/batch[index_add]

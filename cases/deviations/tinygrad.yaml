@@ -39,6 +39,25 @@ causes:
     title: tinygrad has no complex or text types
     basis: >-
       OnnxDataType in nn/onnx.py lists the types that it reads.
+  - id: tinygrad-onnx/bad-index-matches-no-row
+    kind: documented
+    title: tinygrad gives 0 for an index out of range, where ONNX asks for an error
+    basis: >-
+      The documentation of its indexing in mixin/op.py says so. Its gather and scatter compare the
+      index with each row in the same way, and nn/onnx.py adds no check.
+  - id: tinygrad-onnx/scatter-nd-loops-over-the-first-axis
+    kind: bug
+    title: tinygrad's ScatterND takes each slice of the first axis for one index
+    basis: >-
+      ONNX applies each index in turn, for indices of any rank from 1, and allows repeats if it adds.
+      ScatterND in nn/onnx.py splits the indices along their first axis, and assigns each slice at
+      once.
+  - id: tinygrad/negative-index-wraps-in-its-own-type
+    kind: bug
+    title: tinygrad's indexing adds the size to a negative index in the type of that index
+    basis: >-
+      _getitem in mixin/op.py takes any integer type and means to count such an index from the end,
+      but does not widen it first.
 
 deviations:
   - id: tinygrad/byte-order-is-ignored
@@ -95,7 +114,9 @@ deviations:
     title: A model with an open batch size refuses a second size
     reason: The runner remembers the size that each named dimension had in the first call.
     seen_in: *onnx
-    when: [{has: [dynamic-shape, later-call]}]
+    when:
+      - operation: [one_hot, embedding, index, take_along_axis, scatter, index_add, cross_entropy]
+        has: [dynamic-shape, later-call]
     shows: [error]
     message: has mismatch on dim
     case: dynamic-shape/batch
@@ -109,3 +130,42 @@ deviations:
     message: is not a valid OnnxDataType
     missing_support: true
     case: output-type/native[complex64]
+  - id: tinygrad-onnx/bad-index-gives-zeros
+    cause: tinygrad-onnx/bad-index-matches-no-row
+    title: An id past the table gives a row of zeros, and an update at a bad index is dropped
+    reason: Such an index equals no row.
+    seen_in: *onnx
+    when:
+      - operation: &indexing [embedding, index, take_along_axis, scatter, index_add]
+        has: [index-past-depth]
+        expects: [error]
+      - {operation: *indexing, has: [index-below-minus-depth], expects: [error]}
+    shows: [accepted]
+    case: reported/gather-past-the-table
+  - id: tinygrad-onnx/repeated-update-is-lost
+    cause: tinygrad-onnx/scatter-nd-loops-over-the-first-axis
+    title: Of two updates to one row in the same sequence of a batch, only the last is added
+    reason: Both are added to the old row, and the second sum overwrites the first.
+    seen_in: *onnx
+    when: [{operation: [index_add], has: [row-repeats-in-a-sequence]}]
+    shows: [missing-hot]
+    case: operations/batch[index_add]
+  - id: tinygrad-onnx/scatter-nd-needs-a-batch
+    cause: tinygrad-onnx/scatter-nd-loops-over-the-first-axis
+    title: ScatterND raises for a single index, and for none
+    reason: The first has no axis to split along, and the second has no slice to squeeze.
+    seen_in: *onnx
+    when:
+      - {operation: [index_add], has: [scalar]}
+      - {operation: [index_add], has: [empty]}
+    shows: [error]
+    message: tuple index out of range|size mismatch, can't reshape
+    case: operations/scalar[index_add]
+  - id: tinygrad/narrow-negative-index-gives-another-row
+    cause: tinygrad/negative-index-wraps-in-its-own-type
+    title: With 300 rows, table[indices] gives row 43 for an int8 index of -1
+    reason: The sum of the index and the size overflows the index type.
+    seen_in: {tinygrad: 0.14.0}
+    when: [{operation: [index], has: [wraps-past-index-type]}]
+    shows: [moved-hot, missing-hot]
+    case: operations/int8[index]

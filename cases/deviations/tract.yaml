@@ -39,7 +39,7 @@ causes:
       input, and the documentation of that function says nothing of byte order.
   - id: tract/constant-depth-only
     kind: documented
-    title: tract needs a constant depth
+    title: tract needs a constant depth and constant values
     basis: >-
       A check in onnx/src/ops/array/one_hot.rs says that the depth and the values must be known
       when the model is loaded.
@@ -55,6 +55,30 @@ causes:
     basis: >-
       It reads such a cast as one to its type for dimensions, TDim, which its public API calls
       unsupported. That is a fault of any model that ends so, and not of one-hot.
+  - id: tract/lookup-range-is-not-checked
+    kind: bug
+    title: tract's gathers and scatters use an index that they have not checked
+    basis: >-
+      ONNX calls such an index an error, and tract's GatherElements returns one. The kernels in
+      gather.rs, gather_nd.rs, scatter_elements.rs and scatter_nd.rs of core/src/ops/array panic.
+      A later version of gather_nd.rs returns an error too.
+  - id: tract/nd-indices-are-not-wrapped
+    kind: bug
+    title: tract's GatherND and ScatterND do not count a negative index from the end
+    basis: >-
+      ONNX takes indices from minus the size in both. gather_nd.rs and scatter_nd.rs of
+      core/src/ops/array make the index unsigned as it is. A later version of gather_nd.rs wraps it.
+  - id: tract/gather-nd-narrows-to-int32
+    kind: disputed
+    title: tract's GatherND casts the indices to int32
+    basis: >-
+      core/src/ops/array/gather_nd.rs does so before it looks at them. That changes only an index
+      that is invalid, and tract does not say that it refuses every such index.
+  - id: tract/no-loss
+    kind: documented
+    title: tract has no SoftmaxCrossEntropyLoss
+    basis: >-
+      The list of ONNX's operators in its README leaves it out.
 
 deviations:
   - id: tract/exported-one-hot-has-no-output
@@ -76,7 +100,7 @@ deviations:
                 float16, float32, float64, string]
         depth: {min: 0}
         has: [index-out-of-range-in-32-bits]
-        lacks: [run-time-depth]
+        lacks: [run-time-depth, run-time-values]
         expects: [value, undefined]
     shows: [crash]
     message: SIGABRT
@@ -117,7 +141,7 @@ deviations:
     seen_in: *tract
     when:
       - depth: {min: 1}
-        lacks: [illegal-axis, empty-depth, run-time-depth, bytes-past-int64]
+        lacks: [illegal-axis, empty-depth, run-time-depth, run-time-values, bytes-past-int64]
         expects: [error]
     shows: [crash]
     message: SIGABRT
@@ -143,6 +167,15 @@ deviations:
     shows: [error]
     message: Expected dim and value to be determined
     case: run-time-depth/scalar
+  - id: tract/run-time-values-are-refused
+    cause: tract/constant-depth-only
+    title: A model whose on and off are an input cannot be loaded
+    reason: They are fields of tract's operator.
+    seen_in: *tract
+    when: [{has: [run-time-values], expects: [value]}]
+    shows: [error]
+    message: Expected dim and value to be determined
+    case: reported/values-as-inputs
   - id: tract/missing-types
     cause: tract/missing-types
     title: Values of bfloat16, a complex type or text are refused
@@ -153,3 +186,44 @@ deviations:
     message: Unknown DatumType|Unsupported DatumType in the public API
     missing_support: true
     case: values/complex[complex64]
+
+  - id: tract/bad-lookup-aborts
+    cause: tract/lookup-range-is-not-checked
+    title: An id past the table aborts the process, and so does a bad index in a scatter
+    reason: The kernel panics, and the panic cannot unwind through the C API.
+    seen_in: *tract
+    when:
+      - {operation: &wide-index [embedding, scatter, index_add], has: [index-past-depth]}
+      - {operation: *wide-index, has: [index-below-minus-depth]}
+      - {operation: [index], has: [index-out-of-range-in-32-bits]}
+    shows: [crash]
+    message: SIGABRT
+    case: reported/gather-past-the-table
+  - id: tract/negative-nd-index-aborts
+    cause: tract/nd-indices-are-not-wrapped
+    title: Index -1 aborts the process in GatherND and ScatterND, where ONNX gives the last row
+    reason: As an unsigned number it is far past the end, and the kernel panics.
+    seen_in: *tract
+    when:
+      - {operation: [index, index_add], has: [wrapping-index]}
+      - {operation: [index], has: [index-wraps-in-32-bits]}
+    shows: [crash]
+    message: SIGABRT
+    case: operations/minus-one[index_add]
+  - id: tract/gather-nd-indices-cut-to-32-bits
+    cause: tract/gather-nd-narrows-to-int32
+    title: In GatherND, index 2^32 + 1 is row 1
+    reason: An index keeps only its low 32 bits.
+    seen_in: *tract
+    when: [{operation: [index], has: [index-is-class-in-32-bits], expects: [error]}]
+    shows: [accepted-as-class]
+    case: operations/past-32-bits[index]
+  - id: tract/loss-is-refused
+    cause: tract/no-loss
+    title: A model with SoftmaxCrossEntropyLoss cannot be loaded
+    reason: tract does not implement the operator.
+    seen_in: *tract
+    when: [{operation: [cross_entropy], expects: [value, error]}]
+    shows: [error]
+    message: Unimplemented\(SoftmaxCrossEntropyLoss\)
+    case: operations/valid[cross_entropy]

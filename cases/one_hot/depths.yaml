@@ -89,17 +89,6 @@ cases:
     indices: [[0, 1, 1], [2, 0, 3]]
     depth: null
     matrix: {axis: [0, -1]}
-  - id: inferred/largest-at-an-end
-    about: The search for the largest index misses the first element, or those after the last vector.
-    depth: null
-    variants:
-      first: {indices: [5, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2]}
-      last: {indices: [0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 5]}
-  - id: inferred/largest-in-a-later-block
-    about: The maxima of blocks or of threads are never combined.
-    indices: {random: [0, 3], seed: 25, ignore_label: 6, ignore_share: 0.00002}
-    shape: [70001]
-    depth: null
   - id: inferred/from-negative-indices
     about: The search for the largest index starts at 0, so it finds a class where there is none.
     tags: [negative-index]

@@ -32,3 +32,13 @@ cases:
     indices: [0]
     depth: 0
     matrix: {index_dtype: [int8, uint8]}
+  - id: found/float-class-past-bfloat16
+    about: For a bfloat16 output, float32 indices are rounded to that type too, which has no 257.
+    indices: [257.0]
+    depth: 300
+    dtype: bfloat16
+  - id: found/fraction-just-above-minus-one
+    about: The depth is added before the index is cut, and the sum rounds to the last class.
+    indices: [-0.9999999999999999]
+    index_dtype: float64
+    depth: 8

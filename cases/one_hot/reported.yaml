@@ -180,3 +180,27 @@ cases:
     depth_dtype: int64
     dtype: float32
     expect: [[1, 0], [0, 1]]
+  - id: reported/values-as-inputs
+    about: On and off must be constants, or are read before the graph is given them.
+    source: github.com/Samsung/ONE/pull/2759
+    indices: [0]
+    depth: 2
+    on_value: 5
+    off_value: -2
+    values_at: run
+    expect: [[5, -2]]
+  - id: reported/traced-by-make-fx
+    about: The range check reads a value, which a tracer does not allow.
+    source: github.com/pytorch/pytorch/issues/115817
+    tags: [core]
+    indices: [0, 1]
+    depth: 2
+    expect: [[1, 0], [0, 1]]
+  - id: reported/classes-held-as-floats
+    about: Classes that come as floats, as those of a Keras Input do by default, are refused.
+    source: github.com/keras-team/keras/issues/19567
+    indices: [0.0, 2.0]
+    depth: 3
+    native: true
+    contract: keras-encoding
+    expect: [[1, 0, 0], [0, 0, 1]]

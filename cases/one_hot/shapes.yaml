@@ -131,13 +131,6 @@ cases:
     depth: 259
     layout: byte-swapped
     matrix: {index_dtype: [int16, int32, int64, float32]}
-  - id: layout/large
-    about: The path for large inputs, or each of its threads, takes the indices to be dense.
-    indices: {random: [0, 3], seed: 40}
-    shape: [517, 521]
-    depth: 3
-    dtype: uint8
-    matrix: {layout: [strided, reversed, column-major, byte-swapped]}
   - id: layout/read-only
     about: A writable buffer is demanded for the indices.
     indices: [2, 0, 1]

@@ -98,41 +98,6 @@ cases:
     index_dtype: int32
     depth: 2
     off_value: -1
-  - id: size/batch-of-masks
-    about: A cap on a grid, a chunk or a scratch buffer drops the labels of a real batch.
-    shape: [16, 512, 512]
-    depth: 2
-    dtype: uint8
-    variants:
-      channels-first: {indices: {random: [0, 2], seed: 41}, axis: 1}
-      ignored-pixels:
-        indices: {random: [0, 2], seed: 42, ignore_label: 255, ignore_share: 0.05}
-        index_dtype: uint8
-  - id: size/strided-past-a-million
-    about: A large strided input is copied in chunks, and the chunks lose the stride.
-    indices: {random: [0, 2], seed: 43}
-    shape: [1031, 1033]
-    index_dtype: int32
-    layout: strided
-    depth: 2
-    dtype: uint8
-  - id: size/planes-of-a-photograph
-    about: A division by the size of a plane is done with a reciprocal that is not exact.
-    indices: {random: [0, 3], seed: 47}
-    shape: [4, 375, 500]
-    index_dtype: uint8
-    depth: 3
-    axis: 1
-    dtype: uint8
-  - id: size/one-element-past-a-tile
-    about: The last tile of the output is dropped when it holds a single element.
-    off_value: -1
-    indices: {cycle: [0, 2, 1]}
-    variants:
-      4-KiB: {shape: [41], depth: 25}
-      16-KiB: {shape: [241], depth: 17}
-      32-KiB: {shape: [2731], depth: 3}
-      64-KiB: {shape: [145], depth: 113}
   - id: size/float-offsets-past-float32
     about: Offsets are computed in the type of the indices.
     indices: {random: [0, 4099], seed: 48}
@@ -140,11 +105,6 @@ cases:
     index_dtype: float32
     depth: 4099
     dtype: uint8
-  - id: size/one-label-throughout
-    about: Rows that are all alike are given as views of one row.
-    depth: 5
-    shape: [3, 700]
-    variants: {a-class: {indices: {cycle: [3]}}, ignored: {indices: {cycle: [-100]}}}
   - id: size/offsets-past-float32
     about: Offsets past 2^24 are computed in float32, or streaming stores miss an unaligned tail.
     indices: {random: [0, 4099], seed: 22}

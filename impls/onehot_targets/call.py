@@ -1,12 +1,15 @@
-"""One call of one-hot, as it reaches a target."""
+"""One call of one-hot, or of an operation that implies one, as it reaches a target."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
+
+from onehot_targets.operands import OPERAND_NAMES, OPERANDS, Operation, guarded
 
 Array = NDArray[Any]
 Layout = Literal[
@@ -22,12 +25,27 @@ Layout = Literal[
     "byte-swapped",
 ]
 """How the indices lie in memory."""
+AxisLayout = Literal["dense", "strided", "cropped", "reversed"]
+"""How they lie along one axis."""
 Placement = Literal["unaligned", "page-end", "page-start"]
 """Where a C kernel's buffers lie, other than at a round address between guard zones."""
 Pattern = Literal[
-    "OneHot", "Equal", "Gather", "GatherND", "ScatterElements", "ScatterND", "OneHotEncoder"
+    "OneHot",
+    "Equal",
+    "Gather",
+    "GatherND",
+    "GatherElements",
+    "ScatterElements",
+    "ScatterND",
+    "OneHotEncoder",
+    "SoftmaxCrossEntropyLoss",
+    "NegativeLogLikelihoodLoss",
+    "EmbedLayerNormalization",
+    "GatherBlockQuantized",
+    "EMBEDDING_LOOKUP",
+    "UNSORTED_SEGMENT_SUM",
 ]
-"""The operator at the heart of a one-hot in a model file."""
+"""The operator that takes the indices in a model file."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +55,11 @@ class SiteForm:
     pattern: Pattern = "OneHot"
     opset: int | None = None
     zeros: bool = True
+    ignore_index: int | None = None
+    reduction: str = "none"
+    per_row: bool = False
+    input: int = 0
+    categories: tuple[str, ...] = ()
 
 
 STRING: np.dtype[Any] = np.dtype("U64")
@@ -65,9 +88,14 @@ def repeated_axes(indices: Array) -> list[int]:
     return [axis for axis in long if (bits == bits.take([0], axis)).all()]
 
 
+def stored_shape(shape: Sequence[int], layouts: Sequence[AxisLayout]) -> list[int]:
+    """That of the array of which the indices are a view."""
+    return [{"strided": 2 * n, "cropped": n + 1}.get(each, n) for each, n in zip(layouts, shape)]
+
+
 @dataclass(frozen=True, eq=False)
 class Call:
-    """One call of one-hot. Both values are NumPy scalars of `dtype`."""
+    """Its fields describe the one-hot. Both values are NumPy scalars of `dtype`."""
 
     indices: Array
     depth: int | None
@@ -92,8 +120,23 @@ class Call:
     """On, off and the type are left out. The fields hold what the contract says they then are."""
     any_dtype: bool = False
     """The target cannot be told the type, and may give any."""
-    layout: Layout = "dense"
+    layout: Layout | tuple[AxisLayout, ...] = "dense"
     """The worker lays the indices out in this way before the target sees them."""
+    operation: Operation = "one_hot"
+    values_at: Literal["build", "run"] = "build"
+    """With `run`, off and on are an input of the graph."""
+    table_at: Literal["build", "run"] = "build"
+    """With `run`, the table of a lookup is an input of the graph, and not a weight."""
+    memory_order: tuple[int, ...] = ()
+    """With a layout for each axis, the axes from the slowest in memory to the fastest."""
+
+    @property
+    def layouts(self) -> list[Layout]:
+        """The named layouts that it has, along any axis."""
+        if isinstance(self.layout, str):
+            return [self.layout]
+        found: list[Layout] = [each for each in dict.fromkeys(self.layout) if each != "dense"]
+        return [*found, "transposed"] if self.memory_order else found or ["dense"]
 
     @property
     def has_plain_values(self) -> bool:
@@ -109,13 +152,48 @@ class Call:
         return np.array([self.off_value, self.on_value], self.dtype)
 
     @property
-    def inputs(self) -> list[Array]:
+    def operand(self) -> Array:
+        """The array that an operation other than `one_hot` takes beside the indices."""
+        is_open = bool(self.dynamic_axes)
+        return guarded(OPERANDS[self.operation](self.indices.shape, self.shape[-1], is_open))
+
+    @property
+    def has_weight(self) -> bool:
+        """Whether the operand is a constant of the graph."""
+        return OPERAND_NAMES.get(self.operation) == "table" and self.table_at == "build"
+
+    @property
+    def named_inputs(self) -> dict[str, Array]:
         """What a graph is given when it runs."""
-        return [self.indices, self.depth_tensor] if self.depth_at == "run" else [self.indices]
+        inputs = {"indices": self.indices}
+        if self.depth_at == "run":
+            inputs["depth"] = self.depth_tensor
+        if self.values_at == "run":
+            inputs["values"] = self.values
+        if self.operation != "one_hot" and not self.has_weight:
+            inputs[OPERAND_NAMES[self.operation]] = self.operand
+        return inputs
+
+    @property
+    def inputs(self) -> list[Array]:
+        return list(self.named_inputs.values())
+
+    @property
+    def batched(self) -> list[bool]:
+        """For each input, whether its first axes are those of the indices."""
+        return [name not in ("depth", "values", "table") for name in self.named_inputs]
+
+    @property
+    def declared_shapes(self) -> list[tuple[int | None, ...]]:
+        """Those of the inputs, as a graph declares them."""
+        return [
+            (*self.declared_shape, *array.shape[self.indices.ndim :]) if batched else array.shape
+            for array, batched in zip(self.inputs, self.batched)
+        ]
 
     @property
     def declared_shape(self) -> tuple[int | None, ...]:
-        """That of the indices, as a graph declares it."""
+        """That of the indices."""
         sizes = enumerate(self.indices.shape)
         return tuple(None if axis in self.dynamic_axes else size for axis, size in sizes)
 

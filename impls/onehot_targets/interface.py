@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +12,7 @@ from typing import Any, Literal
 import numpy as np
 
 from onehot_targets.call import Array, Call
+from onehot_targets.operands import Operation
 from onehot_targets.pipeline import Pipeline, PipelineOutput
 
 Stage = Literal["convert", "load", "compile", "run"]
@@ -26,6 +27,9 @@ MisuseSymptom = Literal[
     "overwritten-result",
     "bad-status",
     "malformed-sparse",
+    "wrong-shape",
+    "wrong-dtype",
+    "wrong-value",
 ]
 Built = Callable[[Call], Any]
 """A function or a model that was made for one call, and runs calls like it."""
@@ -110,11 +114,14 @@ def stage(name: Stage) -> Iterator[None]:
 class Target:
     """One way to run one-hot. An adapter never masks, clips, casts, reshapes or validates."""
 
+    operations: Collection[Operation] = ()
+    """Those that it has besides `one_hot`."""
+
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
 
     def one_hot(self, call: Call) -> Array:
-        """Make the call. Framework code goes inside `with stage(...)`."""
+        """Make the call, and give its own result. Framework code goes inside `with stage(...)`."""
         raise NotImplementedError
 
     def build(self, call: Call) -> Built:
@@ -179,6 +186,8 @@ class Runtime(Compiling):
 class Exporter:
     """Writes a call as a model file, in the format that its manifest says it `exports`."""
 
+    operations: Collection[Operation] = ()
+
     def export(self, call: Call) -> bytes:
         """The model takes `call.inputs`, so their values stay out of it."""
         raise NotImplementedError
@@ -202,7 +211,7 @@ class Route(Compiling):
 
     def __init__(self, exporter: Exporter, runtime: Runtime) -> None:
         super().__init__(runtime.settings)
-        self.exporter, self.runtime = exporter, runtime
+        self.exporter, self.runtime, self.operations = exporter, runtime, exporter.operations
 
     def build(self, call: Call) -> Built:
         return self.runtime.build_from(self.exporter.exported(call))

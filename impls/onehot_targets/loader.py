@@ -32,9 +32,9 @@ def load(
         place, _, symbol = location.rpartition(":")
         return UserLibrary(settings, str(Path(place).resolve()), symbol)
     sys.path.append(str(Path.cwd()))  # Last, so that no file there shadows a framework.
-    found = _find(location) if pickled is None else _unpickle(pickled)
+    found = find(location) if pickled is None else _unpickle(pickled)
     if runtime:
-        return Route(found(), _find(runtime)(settings))
+        return Route(found(), find(runtime)(settings))
     if isinstance(found, type) and issubclass(found, Target):
         return found(settings)
     if not callable(found):
@@ -47,7 +47,7 @@ def _unpickle(pickled: Array) -> Any:
     return pickle.loads(function)
 
 
-def _find(location: str) -> Any:
+def find(location: str) -> Any:
     place, _, name = location.rpartition(":")
     module = _import_file(Path(place)) if place.endswith(".py") else importlib.import_module(place)
     return getattr(module, name)

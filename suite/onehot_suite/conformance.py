@@ -18,7 +18,8 @@ from onehot_suite.engine.corpus import AnyCase, Corpus
 from onehot_suite.engine.target_run import Options
 from onehot_suite.engine.targets import ChosenTarget
 from onehot_suite.errors import InputError, in_flags
-from onehot_suite.report.explaining import explain_result, how_to_accept
+from onehot_suite.report.explaining import explain_result, explain_shrunk, how_to_accept
+from onehot_suite.spec.case import SWEEP
 from onehot_suite.spec.loading.selection import offered
 from onehot_suite.stored.problems import Problem, problems
 from onehot_suite.stored.results import Result, Results
@@ -45,22 +46,27 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 
     try:
         with in_flags("--onehot-"):
-            chosen = choose_cases(config.getoption("onehot_cases") or None, None, notify)
+            files, operation = map(config.getoption, ("onehot_cases", "onehot_operation"))
+            chosen = choose_cases(files or None, None, notify, operation, with_sweep=True)
             targets = choose_targets(
                 config.getoption("onehot_target") or None,
                 notify,
                 arrays=config.getoption("onehot_arrays"),
                 python=config.getoption("onehot_python"),
             )
+            for target in targets:
+                target.check_has_rules(target.operation_among(chosen.cases))
     except InputError as error:
         raise pytest.Collector.CollectError(str(error)) from None
     corpus = config.stash[_CORPUS] = chosen.corpus
     if expression := config.getoption("keyword"):  # pytest itself then selects.
         chosen = replace(chosen, cases=offered(corpus.cases, expression, corpus.files), named=True)
+    # pytest's -k also matches the target's name, so all that counts here is whether it asks.
+    seed, keywords = config.getoption("onehot_seed"), SWEEP if SWEEP in expression else None
     pairs = [
         pytest.param(target, case, id=f"{target.name}-{case.id}")
         for target in targets
-        for case in chosen.for_targets(target)
+        for case in (*chosen.for_targets(target), *chosen.sweep_for(target, seed, keywords))
     ]
     metafunc.parametrize(("target", "case"), pairs)
 
@@ -79,7 +85,8 @@ def finished(request: pytest.FixtureRequest) -> Finished:
         strict=config.getoption("onehot_strict"),
     )
     every = {case.id: case for cases in selected.values() for case in cases}
-    results = execute(corpus, list(every.values()), selected, options).data
+    seed = config.getoption("onehot_seed")
+    results = execute(corpus, list(every.values()), selected, options, seed=seed).data
 
     taken = {target.name: [case.id for case in cases] for target, cases in selected.items()}
     by_test: dict[tuple[str, str], list[Problem]] = defaultdict(list)
@@ -100,10 +107,13 @@ def test_case(target: ChosenTarget, case: AnyCase, finished: Finished) -> None:
         for problem in finished.problems[target.name, case.id]
     ]
     if lines:
+        its = (each for each in results.shrunk if each.target == target.name)
+        lines += [explain_shrunk(each, results) for each in its if case.id in each.cases]
         advice = how_to_accept([result] if result else [])
         pytest.fail("\n".join([*lines, advice]).strip(), pytrace=False)
     if result is None:
-        pytest.skip(f"not run: {results.targets[target.name].no_memory[case.id]}")
+        reason = results.targets[target.name].no_memory.get(case.id, "the sweep was stopped")
+        pytest.skip(f"not run: {reason}")
     if result.label == "known":
         pytest.xfail(f"{result.deviation}: {result.detail}")
     if result.verdict != "pass":

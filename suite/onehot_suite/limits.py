@@ -8,6 +8,10 @@ RANK = 31
 INDICES = 2**28
 OUTPUT_BYTES = 8 * 2**30
 PIPELINE_LABELS = 100_000
+OPERAND = 2**24
+"""The elements of a table, or of logits. Past it, float32 cannot number them."""
+LOSS_CLASSES = 2**17
+"""With more, the losses of two classes lie too close together in float32."""
 IDENTITY_DEPTH = 8192
 """Of a case whose site gathers from an identity matrix."""
 

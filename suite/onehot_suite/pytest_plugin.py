@@ -21,6 +21,11 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         help="whose tensors your own function gets, as with `onehot-suite run --arrays`",
     )
     group.addoption(
+        "--onehot-operation",
+        metavar="NAME",
+        help="only the cases of one operation, as with `onehot-suite run --operation`",
+    )
+    group.addoption(
         "--onehot-python",
         type=Path,
         metavar="PATH",
@@ -35,6 +40,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--onehot-strict",
         action="store_true",
         help="fail on a stale deviation, as `onehot-suite run --strict` does",
+    )
+    group.addoption(
+        "--onehot-seed", type=int, default=0, metavar="N", help="of the sweep (default: 0)"
     )
     group.addoption(
         "--onehot-cases",

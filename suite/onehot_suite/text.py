@@ -1,6 +1,7 @@
 """Words for messages, in which a user's or a framework's text stays text."""
 
-from collections.abc import Iterable, Sequence
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
 
 
 def printable(text: str) -> str:
@@ -24,8 +25,14 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def first_and_more(items: Sequence[str]) -> str:
-    return f"{items[0]} and {len(items) - 1} more" if items[1:] else items[0]
+def numbered(name: str, sign: str = " #") -> Iterator[str]:
+    """The name, and then those that stand in for it if it is taken."""
+    return itertools.chain([name], (f"{name}{sign}{number}" for number in itertools.count(2)))
+
+
+def first_and_more(items: Sequence[str], shown: int = 1) -> str:
+    first = ", ".join(items[:shown])
+    return f"{first} and {len(items) - shown} more" if items[shown:] else first
 
 
 def in_words(items: Iterable[str], last: str = "and") -> str:

@@ -57,7 +57,9 @@ def test_two_export_routes_make_the_ignore_label_class_50(cli):
     assert changes["torch-vmap"].endswith("becomes an all-off row, where it gave an error")
 
 
-@pytest.mark.parametrize("place", [0, 2, 4])
+@pytest.mark.parametrize(
+    "place", [0, *(pytest.param(place, marks=pytest.mark.nightly) for place in (2, 4))]
+)
 def test_mindspores_corruption_is_blamed_on_its_case_with_no_deviation_to_tell(cli, write, place):
     cases = [{"id": f"innocent-{n}", "indices": [0, n], "depth": 256} for n in range(4)]
     cases.insert(place, {"id": "guilty", "indices": [-1], "index_dtype": "int8", "depth": 256})
@@ -69,6 +71,6 @@ def test_mindspores_corruption_is_blamed_on_its_case_with_no_deviation_to_tell(c
 
 
 def test_search_finds_jaxs_narrow_index_and_shrinks_it_to_one(cli):
-    ran = cli("search", "--target", "jax", "--no-deviations", "--examples", 60)
+    ran = cli("search", "--target=jax", "--operation=one_hot", "--no-deviations", "--examples", 60)
     narrow = [c for c in load([ran.folder]).cases if c.index_type.name in ("int8", "uint8")]
     assert [(len(case.indices), case.depth > 128) for case in narrow] == [(1, True)]

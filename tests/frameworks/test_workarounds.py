@@ -23,14 +23,14 @@ class WorkedAround(Plain):
 """
 IN_TORCH = """
 import torch
-from onehot_targets.frameworks.torch import to_onnx
+from onehot_targets.frameworks.torch import module, to_onnx
 
 def forward(self, labels):
     depth = self.depth
     {code}
     return hot
 
-to_onnx.Model.forward = forward
+module.OneHot.forward = forward
 exporter = to_onnx.{adapter}()
 """
 IN_TENSORFLOW = """

@@ -2,6 +2,11 @@ import numpy as np
 import pytest
 
 
+@pytest.fixture
+def forked_workers():
+    """These tests start no worker, and `nox -s sanitize` runs them without the suite's needs."""
+
+
 @pytest.fixture(params=["cpp", "numpy", "opencl"])
 def backend(request):
     if request.param == "opencl":

@@ -149,6 +149,8 @@ def export_torch(folder):
                 )
                 save(path, inputs, outputs)
 
+    export_torch_lookups(folder)
+
     @torch.jit.script
     def loop(labels: torch.Tensor):
         total = torch.zeros(3, 4)
@@ -163,6 +165,56 @@ def export_torch(folder):
         Module(loop), example, path, input_names=["labels"], dynamo=False, dynamic_axes=rows
     )
     save(path, inputs, [compare(torch.from_numpy(x["labels"]), 4).sum(0).numpy() for x in inputs])
+
+
+def export_torch_lookups(folder):
+    """One model with each kind, and an input for each. Its experts get only valid indices."""
+    import torch
+
+    class Lookups(torch.nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.words, self.places = torch.nn.Embedding(11, 4), torch.nn.Embedding(9, 4)
+            self.hashed, self.rows = torch.nn.Embedding(13, 4), torch.nn.Parameter(torch.ones(7, 4))
+
+        def forward(self, ids, hashed, indexed, gathered, added, labels):
+            hidden = self.words(ids) + self.places(torch.arange(ids.shape[1]))
+            tokens = hidden.view(-1, 4)
+            token, _ = torch.where(tokens.softmax(-1).topk(2).indices == 1)
+            scores = self.hashed(hashed % 13) + self.rows[indexed]
+            return (
+                tokens[token],
+                scores.gather(1, gathered[:, None]),
+                torch.zeros(5, 4).index_add(0, added, scores),
+                torch.nn.functional.cross_entropy(scores, labels, ignore_index=255),
+            )
+
+    names = ["ids", "hashed", "indexed", "gathered", "added", "labels"]
+    example = (torch.tensor([[1, 2, 3]]), *(torch.tensor([0, 1]) for _ in range(5)))
+    routes = {
+        "dynamo": {"dynamic_shapes": ({1: torch.export.Dim.AUTO}, *[None] * 5)},
+        "legacy": {"dynamic_axes": {"ids": {1: "length"}}},
+    }
+    for route, options in routes.items():
+        path, options["dynamo"] = folder / f"lookups.{route}.onnx", route == "dynamo"
+        torch.onnx.export(
+            Lookups().eval(), example, path, input_names=names, verbose=False, **options
+        )
+
+
+def tensorflow_lookups():
+    import tensorflow as tf
+
+    table = tf.constant(RANDOM.normal(size=(11, 4)), tf.float32)
+    ids = [{"labels": np.int32([0, 1])}]
+    rows = [{"logits": TOKENS[:2], **ids[0]}]
+    return {
+        "embedding": (lambda labels: tf.nn.embedding_lookup(table, labels - 5), ids),
+        "fused": (lambda labels: tf.gather(table[:7], labels), ids),
+        "along": (lambda x, labels: tf.gather(x, labels[:, None], batch_dims=1), rows),
+        "pairs": (lambda x, labels: tf.gather_nd(x, tf.stack([[0, 1], labels], 1)), rows),
+        "segments": (lambda x, labels: tf.math.unsorted_segment_sum(x, labels, 5), rows),
+    }
 
 
 def tensorflow_models():
@@ -239,30 +291,46 @@ def export_tensorflow(folder):
     import tensorflow as tf
     import tf2onnx
 
+    from onehot_targets.frameworks.tensorflow.patterns import with_embedding_lookup
+
     def answer(function, feed):
         try:
             return function(*map(tf.constant, feed.values())).numpy()
         except tf.errors.InvalidArgumentError:  # Only tf.gather raises.
             return tf.one_hot(feed["labels"], BASES).numpy()
 
-    for name, (function, inputs) in tensorflow_models().items():
-        signature = [
+    def signature(name, inputs, prefix=""):
+        return [
             tf.TensorSpec(
                 (1, None, 2, 2) if name.startswith("shape") and key == "logits" else x.shape,
                 x.dtype,
-                key,
+                prefix + key,
             )
             for key, x in inputs[0].items()
         ]
-        traced = tf.function(function, input_signature=signature, autograph=False)
-        path = folder / f"{name}.tf2onnx.onnx"
-        tf2onnx.convert.from_function(traced, signature, output_path=path)
+
+    def convert(function, specs, name):
+        traced = tf.function(function, autograph=False)
+        concrete = [traced.get_concrete_function(*specs)]
+        converter = tf.lite.TFLiteConverter.from_concrete_functions(concrete, traced)
+        (folder / f"{name}.converter.tflite").write_bytes(
+            with_embedding_lookup(converter.convert(), 7)
+        )
+
+    models = tensorflow_models()
+    for name, (function, inputs) in models.items():
+        specs, path = signature(name, inputs), folder / f"{name}.tf2onnx.onnx"
+        traced = tf.function(function, input_signature=specs, autograph=False)
+        tf2onnx.convert.from_function(traced, specs, output_path=path)
         save(path, inputs, [answer(function, feed) for feed in inputs])
-        if name not in ("dna-multi-hot", "dna-count"):  # TFLite has no built-in Bincount.
-            converter = tf.lite.TFLiteConverter.from_concrete_functions(
-                [traced.get_concrete_function()], traced
-            )
-            (folder / f"{name}.converter.tflite").write_bytes(converter.convert())
+    convert(models["loop"][0], signature("loop", models["loop"][1]), "loop")
+
+    # All in one file, as a worker for TFLite is slow to start. It has no built-in Bincount.
+    models = {k: v for k, v in models.items() if k not in ("dna-multi-hot", "dna-count")}
+    models |= tensorflow_lookups()
+    specs = [signature(name, inputs, f"{name}.") for name, (_, inputs) in models.items()]
+    functions = [function for function, _ in models.values()]
+    convert(lambda *xs: [f(*x) for f, x in zip(functions, xs, strict=True)], specs, "all")
 
 
 if __name__ == "__main__":

@@ -224,7 +224,8 @@ def test_nothing_is_written_over(fix, with_weights, tmp_path, output):
 def test_a_wrong_rewrite_is_caught_and_leaves_no_file(
     fix, with_weights, tmp_path, monkeypatch, fault, cause
 ):
-    def wrong(site, meaning, build):
+    def wrong(meanings, build):
+        [site] = meanings
         if fault == "no-guard":
             return [build.replaced]
         if fault == "clamps":
@@ -232,7 +233,7 @@ def test_a_wrong_rewrite_is_caught_and_leaves_no_file(
             last = build("Min", x, build.constant(2))
             build("OneHot", build("Max", last, build.constant(0)), *others)
             return build.finish()
-        nodes = mending.mend(site, meaning, build)
+        nodes = mending.mend(meanings, build)
         if site.indices.name == "x":
             nodes[-1].input[1:] = nodes[-1].input[:0:-1]
         return nodes

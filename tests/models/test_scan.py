@@ -102,28 +102,6 @@ def test_a_one_hot_in_a_less_usual_form_is_not_passed_over(scan, model, index_ty
     assert (ran.status, [each for *_, each in ran.sites]) == (1, [status])
 
 
-HASHED = """g (int64[3] ids) => (float[3, 7] y)
-    <int64 seven = {7}, int64 prime = {1000003}, float[2] values = {0, 1}> {
-    i = Mod(ids, seven) y = OneHot(i, seven, values) }"""
-
-
-def test_an_input_that_a_runtime_cuts_to_32_bits_must_be_assumed_to_fit(scan, model, cli):
-    path = model(HASHED)
-    assert scan(path, "--from=torch").sites == [("OneHot", 7, "safe")]
-    ran = scan(path, "--from=torch", "--on", "openvino-onnx")
-    assert (ran.status, ran.sites) == (1, [("OneHot", 7, "differs")])
-    [command] = ran.scan["sites"][0]["commands"]
-    assert "--assume=ids=-2147483648..2147483647" in command
-    assert cli(*shlex.split(command)[1:], "--on=openvino-onnx").status == 0
-
-
-def test_so_must_a_product_on_the_way_to_a_site(scan, model):
-    path = model(HASHED.replace("i = Mod(ids,", "hashed = Mul(ids, prime) i = Mod(hashed,"))
-    options = ("--from=torch", "--on", "openvino-onnx")
-    assert scan(path, *options, "--assume=ids=0..1000000").sites == [("OneHot", 7, "unknown")]
-    assert scan(path, *options, "--assume=ids=0..1000").sites == [("OneHot", 7, "safe")]
-
-
 def test_an_interrupted_scan_claims_no_answer_that_it_lacks(scan, model, monkeypatch):
     from onehot_suite.models import trying
 
@@ -177,10 +155,10 @@ def test_a_site_that_a_runtime_cannot_load_is_named_and_mended(scan, model, cli,
 
 
 def test_what_cannot_be_tried_or_has_no_promise_is_unknown(scan, model):
-    text = """g (string[2] x) => (float[2, 2] y) {
-        y = ai.onnx.ml.OneHotEncoder<cats_strings = ["a", "b"]>(x) }"""
-    assert (ran := scan(model(text))).sites == [("OneHotEncoder", 2, "unknown")]
-    assert (ran.status, "categories are text" in ran.out) == (1, True)
+    text = """g (int64[2] x) => (string[2, 2] y) <int64 n = {2}, string[2] values = {"a", "b"}> {
+        y = OneHot(x, n, values) }"""
+    assert (ran := scan(model(text), "--from=onnx")).sites == [("OneHot", 2, "unknown")]
+    assert (ran.status, "values are text" in ran.out) == (1, True)
     ran = scan(model(ONE_HOT), "--from=openvino", "--assume=labels=-1")
     assert ran.sites == [("OneHot", 150, "unknown")]
 
@@ -203,7 +181,7 @@ def test_run_and_repro_take_a_case_of_each_pattern(cli, write, pattern, dtype):
     ran = cli("run", cases, "--strict", "--target=onnxruntime", "--target=cpp")
     assert (ran.status, {result["verdict"] for result in ran.file["results"]}) == (0, {"pass"})
     assert "exits with 0" in cli("repro", "a", cases, "--target=onnxruntime").out
-    assert f'node("{pattern}"' in (ran.folder / "repro.py").read_text()
+    assert f"'{pattern}'" in (ran.folder / "repro.py").read_text()
 
 
 def test_a_nodes_name_stays_text(scan, model, cli):

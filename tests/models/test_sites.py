@@ -6,8 +6,8 @@ import pytest
 from onnx import helper, numpy_helper
 
 from onehot_suite.models.analysis.propagating import analyse
+from onehot_suite.models.finding.finding import find_sites
 from onehot_suite.models.formats.reading import read_model
-from onehot_suite.models.sites import find_sites
 from onehot_suite.models.source import assumptions
 
 CONSTANTS = """<int64 zero = {0}, int64 one = {1}, int64 four = {4}, int64 five = {5},
@@ -18,7 +18,11 @@ CONSTANTS = """<int64 zero = {0}, int64 one = {1}, int64 four = {4}, int64 five 
 def sites(path, *assumed):
     model = read_model(path)
     found = find_sites(model, analyse(model, assumptions(model, assumed)))
-    return [(site.pattern, site.depth.ranges.integer, site.is_in_range) for site in found]
+    return [
+        (site.pattern, site.depth.ranges.integer, site.is_in_range)
+        for site in found
+        if site.is_one_hot
+    ]
 
 
 @pytest.mark.parametrize(
@@ -42,7 +46,8 @@ def sites(path, *assumed):
         ("c = Less(x, zero) a = Add(x, five) i = Where(c, a, x)", "-5..4", True),
         ("c = Less(x, five) m = Cast<to = 7>(c) i = Mul(x, m)", "0..999", True),
         ("i = Gather(classes, x)", "", True),
-        ("i = CumSum(x, zero)", "0..1", False),
+        ("i = CumSum(x, zero)", "0..1", True),
+        ("i = CumSum(x, zero)", "0..2", False),
         ("i = local.Unknown(x)", "0", False),
     ],
 )

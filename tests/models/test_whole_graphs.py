@@ -11,7 +11,7 @@ import pytest
 PARTS = 16
 """Graphs that share one file, so that a worker starts once for them all."""
 RULES = {  # For a negative index and one past the end, by each framework's documentation.
-    "torch": {"OneHot": ("error", "error"), "Equal": ("off", "off"), "Gather": ("wrap", "error")},
+    "torch": {"OneHot": ("error", "error"), "Equal": ("off", "off"), "Gather": ("error", "error")},
     "tensorflow": {"OneHot": ("off", "off"), "Equal": ("off", "off"), "Gather": ("error", "error")},
     "onnx": {"OneHot": ("wrap", "off"), "Equal": ("off", "off"), "Gather": ("wrap", "error")},
 }
@@ -102,7 +102,7 @@ class Part:
             eye = (
                 f"{vector} q@ = Concat<axis = 0>(v@, v@) f@ = ConstantOfShape(q@) w@ = EyeLike(f@)"
             )
-            return f'{"" if self.has_table else eye} ["/site@/Gather"] hot@ = Gather(w@, i@)'
+            return f'{"" if self.has_table else eye} ["/site@/wte/Gather"] hot@ = Gather(w@, i@)'
         return f"""{column} {vector} q@ = Concat<axis = 0>(rows, v@) f@ = ConstantOfShape(q@)
             ["/site@/Scatter"] hot@ = ScatterElements<axis = 1>(f@, col@, ons)"""
 

@@ -48,8 +48,8 @@ def whole(indices: Array) -> Array:
     if is_float(indices):
         with np.errstate(invalid="ignore"):
             wide = indices.astype(np.float64)
-        fits = np.abs(wide) < 2.0**63
-        values = np.where(fits, np.where(fits, wide, 0).astype(np.int64), limit)
+        fits, beyond = np.abs(wide) < 2.0**63, np.where(wide < 0, -limit, limit)
+        values = np.where(fits, np.where(fits, wide, 0).astype(np.int64), beyond)
     elif indices.dtype.kind == "u":
         values = np.minimum(indices.astype(np.uint64), np.uint64(limit))
     else:

@@ -28,6 +28,7 @@ def report(tmp_path_factory):
         few = "mnn/ or range/ or narrow-index/ or uint8 or shape/"
         main(["run", "--target=numpy", "--target=k.py:wraps", "-k", few, "--out=a"])
         few = "range/minus-one or narrow-index/uint8-depth-300 or reported/absurd-depth"
+        few += " or operations/one-past[embedding]"
         main(["run", "--target=jax", "-k", few, "--out=b"])
         main(["bench", "w.json", "--target=numpy", "--target=jax", "--processes=1", "--out=c"])
         history = str(TESTS / "stored/history-1.json")

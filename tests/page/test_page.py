@@ -227,6 +227,14 @@ def test_one_question_shows_how_the_targets_differ(page, visit):
     expect(view.locator("dt:visible")).to_have_count(2)
 
 
+def test_the_overview_leads_to_the_table_of_other_operations(page, visit):
+    view = visit("view=overview")
+    view.get_by_role("link", name="what a bad index gives").click()
+    expect(view.locator(".card:visible td")).to_contain_text(["NaN"])
+    view.get_by_role("link", name="Index 150, 150 rows").click()
+    expect(page.locator("dialog")).to_contain_text("Gave: NaN")
+
+
 def test_an_address_from_another_report_leads_back(visit):
     expect(visit("view=target&name=absent")).to_contain_text("no such view")
 

@@ -51,7 +51,7 @@ def test_a_failure_of_the_control_call_shows_that_calls_arguments(cli, write, fa
     assert "depth=3" in ran.out
     assert "in the control call" in ran.out
     assert cli("repro", "a", *arguments).status == 0
-    assert "depth, axis, dtype = 3," in (ran.folder / "repro.py").read_text()
+    assert "depth=3," in (ran.folder / "repro.py").read_text()
 
 
 def test_a_case_that_the_machine_has_no_memory_for_is_not_run_and_not_green(write, tmp_path):

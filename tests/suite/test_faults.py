@@ -11,7 +11,7 @@ from onehot_suite.engine.corpus import load_cases
 def test_four_faults_lead_a_group_each_on_one_screen(cli, root, compile_c):
     library = compile_c(root / "tests/fakes/memory_faults.c")
     target = f"{library}:has_four_faults@{root}/examples/kernel-contract.yaml"
-    slow = "types-in-bulk or past-float32 or masks or million or layout/ or wide-index/ or values/"
+    slow = "sweep/ or past-float32 or million or layout/ or wide-index/ or values/"
     ran = cli("run", "--target", target, "-k", f"not ({slow})")
     groups = ran.file["groups"]
     leaders = [ran.result(group["cases"][0]) for group in groups]

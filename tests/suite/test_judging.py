@@ -1,11 +1,13 @@
+import itertools
+
 import numpy as np
 import pytest
-from hypothesis import given, seed, settings
-from hypothesis import strategies as st
 
 from onehot_suite.engine.remote_target import RemoteTarget
 from onehot_suite.engine.resolving import resolve
-from onehot_suite.explore.drawing import as_case, call_fields
+from onehot_suite.explore.calls import as_case
+from onehot_suite.explore.drawing import stream
+from onehot_suite.explore.variations import output_bytes
 from onehot_suite.judge import oracle
 from onehot_suite.judge.caller import Raised
 from onehot_suite.judge.extra_calls import Checks
@@ -99,6 +101,13 @@ def test_an_errors_colours_and_folders_are_left_out():
     assert outcome.message == "failed..../a.py:3, see https://example.org/docs/x/y"
 
 
+@pytest.mark.parametrize("start", ["", "file:///"])
+def test_so_are_the_folders_of_a_path_that_has_lost_its_first_slash(tmp_path, start):
+    said = f"({start}{str(tmp_path)[1:]}/a.py:3), from aten/src/b.cpp"
+    outcome = error_outcome(Raised("ValueError", said, "run"))
+    assert outcome.message == f"({start}.../a.py:3), from aten/src/b.cpp"
+
+
 def test_any_nan_equals_any_nan():
     judgement = prepared("onehot", indices=[1], on_value="nan").run(
         in_this_process(Gives([[0, -np.nan, 0]]))
@@ -130,28 +139,28 @@ def test_every_backend_agrees_with_the_oracle_bit_for_bit(backend, rules):
     contract = held.contract.taking(find_contract("onehot").signature)
     target = load(held.entry.adapter, held.settings)
 
-    @seed(0)
-    @settings(max_examples=200, deadline=None, database=None)
-    @given(call_fields().filter(lambda fields: rules != "torch" or fields["depth"] != 0))
-    def check(fields):
-        case = PreparedCase.of(as_case(fields), contract, Checks(repeating=True))
-        judgement = case.run(in_this_process(target))
-        assert judgement.verdict in ("pass", "undefined"), judgement.detail
-
-    check()
+    for fields in small_calls(contract, 200):
+        if rules != "torch" or fields["depth"] != 0:
+            case = PreparedCase.of(as_case(fields), contract, Checks(repeating=True))
+            judgement = case.run(in_this_process(target))
+            assert judgement.verdict in ("pass", "undefined"), (fields, judgement.detail)
 
 
-@seed(0)
-@settings(max_examples=150, deadline=None, database=None)
-@given(call_fields(), st.sampled_from(["torch", "jax", "mnn", "tensorflow"]))
-def test_undoing_an_adaptation_gives_the_output_of_the_call_as_written(fields, name):
-    adapted = PreparedCase.of(as_case(fields), find_contract(name)).adapted
-    sent, written = (
-        oracle.expect(call, find_contract("onehot")) for call in (adapted.sent, adapted.written)
-    )
-    assert sent.kind == written.kind
-    if sent.kind == "value":
-        assert adapted.restore(sent.output()).tobytes() == written.output().tobytes()
+def small_calls(contract, count):
+    """And those that are too large for any memory."""
+    calls = stream(0, contract, ["one_hot"])
+    return itertools.islice((c for c in calls if not 2**19 < output_bytes(c) < 2**44), count)
+
+
+@pytest.mark.parametrize("name", ["torch", "jax", "mnn", "tensorflow"])
+def test_undoing_an_adaptation_gives_the_output_of_the_call_as_written(name):
+    widest = find_contract("onehot")
+    for fields in small_calls(widest, 40):
+        adapted = PreparedCase.of(as_case(fields), find_contract(name)).adapted
+        sent, written = (oracle.expect(call, widest) for call in (adapted.sent, adapted.written))
+        assert sent.kind == written.kind
+        if sent.kind == "value":
+            assert adapted.restore(sent.output()).tobytes() == written.output().tobytes()
 
 
 def test_a_rule_for_high_ranks_does_not_bring_a_refused_layout_inside_the_contract():

@@ -6,6 +6,7 @@ import importlib
 import os
 import resource
 import signal
+import socket
 import subprocess
 import sys
 import threading
@@ -16,7 +17,8 @@ import numpy as np
 import psutil
 import pytest
 
-from onehot_suite import InputError, check, port, probe, run
+from onehot_suite import InputError, check, port, probe, run, scan
+from onehot_suite.engine.environments.interpreter import OWN
 from onehot_suite.spec.case import Case
 from onehot_suite.spec.numbers import INDEX_TYPES
 
@@ -62,6 +64,57 @@ def test_every_sort_of_callable_is_a_target():
         **dict.fromkeys(("encode", "Encoder", "shifted"), "pass"),
         **{"<lambda>": "fail", "<lambda>#2": "crash"},
     }
+
+
+def test_a_compiled_function_with_no_signature_is_a_target():
+    import torch
+
+    assert check(torch.nn.functional.one_hot, NEGATIVE, contract="torch", arrays="torch")
+
+
+def test_a_function_that_is_called_in_the_wrong_way_is_told_the_right_one():
+    text = run([lambda x, n: x.long(), lambda x: x], VALID).explain()
+    tensors, arguments = text.split("<lambda>#2")
+    assert "name their framework with arrays." in tensors
+    assert "It must take just the indices and the depth" in arguments
+
+
+def test_an_install_between_two_calls_is_seen(tmp_path, monkeypatch):
+    (packages := tmp_path / "site-packages").mkdir()
+    os.utime(packages, (0, 0))
+    monkeypatch.syspath_prepend(packages)
+    assert "newcomer" not in OWN.versions(["newcomer"])
+    (packages / "newcomer.py").touch()
+    assert "newcomer" in OWN.versions(["newcomer"])
+
+
+def test_a_default_timeout_for_sockets_does_not_reach_the_worker():
+    socket.setdefaulttimeout(30)
+    try:
+        assert check(encode, VALID)
+    finally:
+        socket.setdefaulttimeout(None)
+
+
+def test_a_caller_that_cannot_see_a_crash_at_exit_gets_no_verdict(cli):
+    earlier = signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    try:
+        with pytest.raises(InputError, match="ignores SIGCHLD"):
+            run(encode, VALID)
+        assert cli("probe", "--indices=0", "--depth=1", "--target=cpp").status == 0
+    finally:
+        signal.signal(signal.SIGCHLD, earlier)
+
+
+def test_a_probe_judges_a_function_by_its_contract():
+    wraps = lambda x, n: encode(x % n, n)  # noqa: E731
+    assert probe([-1], 2, targets=["cpp", wraps], contract="onnx")
+    assert "select=" not in probe([-1], 2, targets=wraps).explain()
+
+
+def test_an_expect_that_did_not_apply_is_shown():
+    case = {"indices": [-1], "depth": 2, "expect": [[0, 1]], "contract": "onnx"}
+    assert "did not apply to encode" in repr(run(encode, [case]))
 
 
 def test_a_function_is_tested_with_its_modules_present_state(tmp_path, monkeypatch):
@@ -184,6 +237,10 @@ def test_cases_may_be_paths_and_dicts_with_arrays(write):
         (lambda: run([], VALID), "targets: the list is empty"),
         (lambda: run("cpp", []), "cases: the list is empty"),
         (lambda: run([3], VALID), "targets: expected a name or a function, got int"),
+        (lambda: run({"cpp": shifted}, VALID), "targets: expected a name or a function, got dict"),
+        (lambda: run("cpp", VALID, deviations="ours.yaml"), "deviations: got str, and expected"),
+        (lambda: run("cpp", VALID, out=True), "out: got bool, and expected a path"),
+        (lambda: scan(b"a model's bytes"), "model: got bytes, and expected the path of a file"),
         (lambda: run("cpp", [{"indices": [0], "dept": 1}]), 'Did you mean "depth"'),
         (lambda: run("cpp", VALID * 2), "duplicate id"),
         (lambda: run("cpp", VALID, timeout=0), "timeout=0: expected a positive"),
@@ -223,6 +280,7 @@ def test_probe_takes_every_field_of_a_case(cli):
 
 def test_port_is_ok_only_if_nothing_changes():
     assert port("cpp", encode, NEGATIVE).ok
+    assert port("cpp", lambda x, n: encode(x % n, n), NEGATIVE, contract="onnx").ok
     changed = port("cpp", "cpp@onnx", NEGATIVE)
     assert not changed.ok
     assert set(changed.to_pandas().change) == {"", "label -1 becomes class 2"}

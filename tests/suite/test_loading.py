@@ -179,10 +179,14 @@ def test_indices_come_from_a_file_beside_the_case(write, tmp_path):
     assert (case.array().tolist(), case.array().dtype) == ([[1, 255]], np.uint8)
 
 
-def test_ten_thousand_cases_run(cli, write):
+@pytest.mark.parametrize(
+    ("selection", "count"),
+    [("depth100]", 100), pytest.param("", 10_000, marks=pytest.mark.nightly)],
+)
+def test_a_file_of_ten_thousand_cases_runs(cli, write, selection, count):
     matrix = {"indices": [[i] for i in range(100)], "depth": list(range(1, 101))}
-    ran = cli("run", write({"id": "a", "matrix": matrix}), "--target", "cpp")
-    assert list(ran.verdicts.values()) == ["pass"] * 10_000
+    ran = cli("run", write({"id": "a", "matrix": matrix}), "--target", "cpp", "-k", selection)
+    assert list(ran.verdicts.values()) == ["pass"] * count
 
 
 def test_every_shipped_case_names_its_fault():

@@ -140,6 +140,20 @@ def test_an_array_arrives_bit_for_bit(array):
     assert (got.dtype, got.shape, got.tobytes()) == (array.dtype, array.shape, array.tobytes())
 
 
+def test_a_large_array_is_never_written_over_while_a_view_of_it_is_held():
+    near, far = map(Channel, socket.socketpair())
+    held = {}
+    for number in range(20):
+        sent = np.full(2**17 - number, number, np.uint8)
+        near.send({"array": sent})
+        got = far.receive()["array"]
+        assert np.array_equal(got, sent)
+        if number % 3 == 0:
+            held[number] = got[1:]
+        del got
+    assert [number for number, view in held.items() if (view != number).any()] == []
+
+
 def test_arrays_travel_in_a_python_without_memfd_create(cli, monkeypatch):
     monkeypatch.delattr("os.memfd_create", raising=False)
     assert cli("run", "--target", "numpy", "-k", "mnn/vector").verdicts == {"mnn/vector": "pass"}

@@ -36,6 +36,7 @@ def one_hot(indices, depth):
     return np.array([len(calls), os.getpid()])
 """
 CALL = Call(np.array([0, 1]), 3, -1, np.float32(1), np.float32(0), np.dtype("float32"))
+pytestmark = pytest.mark.fresh_workers
 
 
 @pytest.fixture

@@ -13,9 +13,9 @@ from onehot_suite.spec.loading.contracts import find_contract
 @pytest.fixture
 def drawing(monkeypatch):
     """Makes a search draw these changes to a plain call."""
-    plain = {"indices": [0, 1], "shape": [2], "index_dtype": "int64"}
+    plain = {"indices": {"cycle": [0, 1]}, "shape": [2], "index_dtype": "int64"}
     return lambda *calls: monkeypatch.setattr(
-        "onehot_suite.cli.search.stream", lambda seed: (plain | call for call in calls)
+        "onehot_suite.cli.search.stream", lambda *_: (plain | call for call in calls)
     )
 
 

@@ -14,6 +14,7 @@ CASES = [
     {"id": "last", "indices": [1, 1], "depth": 5},
 ]
 INNOCENT = {"before": "pass", "after": "pass", "last": "pass"}
+pytestmark = pytest.mark.fresh_workers
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ import numpy as np
 
 from onehot_targets.call import STRING, Array, Call, dtype_named
 from onehot_targets.interface import Misuse, Sparse
+from onehot_targets.operations import implied_one_hot, result_shapes
 from onehot_targets.worker.channel import Message
 from onehot_targets.worker.layouts import LaidOut
 from onehot_targets.worker.sparse import densified
@@ -24,27 +25,31 @@ class MadeCall:
     """A call that has been made, with its indices and its outputs still in place."""
 
     def __init__(self, one_hot: Callable[[Call], Any], call: Call) -> None:
-        self._one_hot, self._indices = one_hot, LaidOut(call.indices, call.layout)
+        self._one_hot = one_hot
+        self._indices = LaidOut(call.indices, call.layout, call.memory_order)
         self._call = replace(call, indices=self._indices.view)
         self._earlier: list[tuple[Array, Array]] = []
-        """Each output, with a copy of what it held."""
-        self.output = self._make()
+        """Each result, with a copy of what it held."""
+        self.result = self._make()
+        """The latest, in the target's own memory."""
+        self.output = self._read(self.result)
+        """The one-hot that the first result is, or implies."""
 
     def again(self, indices: Array, *, scribble: bool) -> Message:
         """Refill the indices in place and call again, perhaps with the outputs written over."""
-        self._earlier.append((self.output, self.output.copy()))
+        self._earlier.append((self.result, self.result.copy()))
         self._indices.refill(indices)
         writable = [(held, was) for held, was in self._earlier if _can_write(held)]
         for held, _ in writable if scribble else ():
             held.view(f"V{held.itemsize}")[...] = np.void(_SCRIBBLE * held.itemsize)
         try:
-            self.output = self._make()
-            output = self.output.copy() if scribble else self.output
+            self.result = self._make()
+            output = self._read(self.result.copy() if scribble else self.result)
         finally:
             for held, was in writable if scribble else ():  # Or innocent cases would suffer.
                 held[...] = was
         changed = any(not _same_bits(held, was) for held, was in self._earlier)
-        shared = any(np.may_share_memory(held, self.output) for held, _ in writable)
+        shared = any(np.may_share_memory(held, self.result) for held, _ in writable)
         return {"output": output, "overwrote": changed or shared}
 
     def _make(self) -> Array:
@@ -54,11 +59,14 @@ class MadeCall:
         finally:
             self._indices.check_unchanged()
         if self._call.dtype == STRING:
-            output = _as_text(output)
+            output = as_text(output)
         if _overlaps_itself(output):
             detail = f"its rows share memory: shape {output.shape} has strides {output.strides}"
             raise Misuse("shared-rows", detail)
         return output[...]  # A caller may keep a view, and let the result itself go.
+
+    def _read(self, result: Array) -> Array:
+        return result if self._call.operation == "one_hot" else as_one_hot(self._call, result)
 
 
 class EarlierOutputs:
@@ -77,6 +85,24 @@ class EarlierOutputs:
             raise Misuse("overwritten-result", "it wrote over the result of an earlier case")
 
 
+class KeptResults:
+    """Those of neighbouring calls, whatever their size."""
+
+    def __init__(self) -> None:
+        self._kept: list[tuple[Array, Array]] = []
+
+    def follow(self, result: Array, *, keep: bool) -> None:
+        """Check the earlier ones beside this one. Unless it is kept too, they are let go."""
+        kept, self._kept = self._kept, []
+        for held, was in kept:
+            if not _same_bits(held, was) or (
+                _can_write(held) and np.may_share_memory(held, result)
+            ):
+                raise Misuse("overwritten-result", "it wrote over the result of an earlier call")
+        if keep:
+            self._kept = [*kept, (result, result.copy())]
+
+
 def as_array(result: Any) -> Array:
     """An array or a tensor as NumPy's view of it. NumPy would also hide what is neither."""
     is_array = all(hasattr(result, name) for name in ("shape", "dtype", "__array__"))
@@ -88,7 +114,17 @@ def as_array(result: Any) -> Array:
     return np.asarray(result)
 
 
-def _as_text(output: Array) -> Array:
+def as_one_hot(call: Call, result: Array) -> Array:
+    if result.shape not in (shapes := result_shapes(call)):
+        raise Misuse("wrong-shape", f"expected a result of shape {shapes[0]}, got {result.shape}")
+    if result.dtype.kind != "f":
+        raise Misuse("wrong-dtype", f"expected a result in float32, got {result.dtype}")
+    if call.operation == "index_add" and result[:, call.indices.size :].any():
+        raise Misuse("wrong-value", "the result is not 0 in a column to which nothing was added")
+    return implied_one_hot(call, result)
+
+
+def as_text(output: Array) -> Array:
     """Frameworks hold text as objects, as bytes or in a width of their own. None is cut short."""
     items = [x.decode(errors="replace") if isinstance(x, bytes) else x for x in output.flat]
     if output.dtype.kind not in "OSUT" or not all(isinstance(item, str) for item in items):

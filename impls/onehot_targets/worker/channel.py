@@ -5,12 +5,17 @@ The file has no name and travels as a descriptor, so a process that is killed le
 
 from __future__ import annotations
 
+import fcntl
 import json
 import math
 import mmap
 import os
 import socket
+import sys
 import tempfile
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
@@ -22,6 +27,8 @@ Message = dict[str, Any]
 
 _MAX_LINE_BYTES = 2**26
 _ALIGNMENT = 64
+_LARGE_BYTES = 2**16
+_MAX_KEPT_FILES, _MAX_KEPT_BYTES = 3, 2**28
 
 
 class ProtocolError(Exception):
@@ -33,24 +40,29 @@ class Channel:
         self._connection = connection
         self._received = bytearray()
         self._files: list[int] = []
+        self._kept: list[IO[bytes]] = []
 
     def send(self, message: Message) -> None:
-        with _nameless_file() as file:
+        arrays: dict[int, Array] = {}
+        end = 0
 
-            def attach(array: Array) -> Message:
-                name = array.dtype.name if _is_number(array.dtype) else array.dtype.str
-                if array.dtype.hasobject:  # Pointers mean nothing to another process.
-                    return {"$array": "object", "shape": array.shape, "offset": None}
-                file.write(bytes(-file.tell() % _ALIGNMENT))
-                offset = file.tell()
-                if array.nbytes:
+        def attach(array: Array) -> Message:
+            nonlocal end
+            if array.dtype.hasobject:  # Pointers mean nothing to another process.
+                return {"$array": "object", "shape": array.shape, "offset": None}
+            offset = end + -end % _ALIGNMENT
+            if array.nbytes:
+                arrays[offset], end = array, offset + array.nbytes
+            return {"$array": _type_name(array.dtype), "shape": array.shape, "offset": offset}
+
+        line, sent = json.dumps(message, default=attach, allow_nan=False).encode() + b"\n", 0
+        if arrays:
+            with self._file_for(end) as file:
+                for offset, array in arrays.items():
+                    file.seek(offset)
                     file.write(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
-                return {"$array": name, "shape": array.shape, "offset": offset}
-
-            line = json.dumps(message, default=attach, allow_nan=False).encode() + b"\n"
-            file.flush()
-            files = [file.fileno()] if file.tell() else []
-            sent = socket.send_fds(self._connection, [line], files) if files else 0
+                file.flush()
+                sent = socket.send_fds(self._connection, [line], [file.fileno()])
         if sent < len(line):
             self._connection.sendall(line[sent:])
 
@@ -88,6 +100,18 @@ class Channel:
     def close(self) -> None:
         self._close_files()
         self._connection.close()
+        while self._kept:
+            self._kept.pop().close()
+
+    def _file_for(self, size: int) -> IO[bytes]:
+        """A large one is used again, as new pages cost several times more than filling them."""
+        if sys.platform == "linux" and _LARGE_BYTES <= size <= _MAX_KEPT_BYTES:
+            for number in range(_MAX_KEPT_FILES):
+                if number == len(self._kept):
+                    self._kept.append(_nameless_file())
+                with suppress(OSError):
+                    return _locked(self._kept[number])
+        return _nameless_file()
 
     def _close_files(self) -> None:
         while self._files:
@@ -101,13 +125,29 @@ def _nameless_file() -> IO[bytes]:
     return tempfile.TemporaryFile()
 
 
-def _is_number(dtype: np.dtype[Any]) -> bool:
-    return dtype.name == "bfloat16" or (dtype.kind in "biufc" and dtype.isnative)
+def _locked(file: IO[bytes]) -> IO[bytes]:
+    """Opened anew. The lock travels with it, and holds until the other end drops its arrays."""
+    with Path(f"/proc/self/fd/{file.fileno()}").open("r+b", buffering=0) as opened:
+        fcntl.flock(opened, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        return os.fdopen(os.dup(opened.fileno()), "r+b")
+
+
+@cache  # NumPy is slow to give a type's name.
+def _type_name(dtype: np.dtype[Any]) -> str:
+    is_number = dtype.name == "bfloat16" or (dtype.kind in "biufc" and dtype.isnative)
+    return dtype.name if is_number else dtype.str
+
+
+def _contents(file: int) -> bytes | mmap.mmap:
+    size = os.fstat(file).st_size
+    if size < _LARGE_BYTES:
+        return os.pread(file, size, 0)
+    return mmap.mmap(file, size, access=mmap.ACCESS_READ)
 
 
 def _decode(line: bytes, files: list[int]) -> Message:
     try:
-        memory = mmap.mmap(files[0], 0, access=mmap.ACCESS_READ) if files else b""
+        memory = _contents(files[0]) if files else b""
         message = json.loads(line, object_hook=lambda part: _array_or_mapping(part, memory))
     except (ValueError, TypeError, KeyError, RecursionError) as error:
         raise ProtocolError(f"{line[:80]!r}, which cannot be read: {error}") from None

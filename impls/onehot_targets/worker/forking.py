@@ -20,6 +20,7 @@ def serve_forks(descriptor: int, module: str) -> None:
     die_with_parent()
     with socket.socket(fileno=descriptor) as requests:
         requests.set_inheritable(False)
+        requests.setblocking(True)
         with importing():
             importlib.import_module(module)
         if _has_threads():

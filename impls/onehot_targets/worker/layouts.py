@@ -4,17 +4,22 @@ from __future__ import annotations
 
 import numpy as np
 
-from onehot_targets.call import Array, Layout, repeated_axes
+from onehot_targets.call import Array, AxisLayout, Layout, repeated_axes, stored_shape
 from onehot_targets.interface import Misuse
 
 
 class LaidOut:
     """A copy of some indices. The target gets `view`."""
 
-    def __init__(self, indices: Array, layout: Layout) -> None:
+    def __init__(
+        self, indices: Array, layout: Layout | tuple[AxisLayout, ...], order: tuple[int, ...]
+    ) -> None:
         repeated = repeated_axes(indices) if layout == "broadcast" else []
         self._stored = (..., *(slice(1 if a in repeated else None) for a in range(indices.ndim)))
-        self._memory, self._writable = _arrange(indices[self._stored], layout)
+        if isinstance(layout, str):
+            self._memory, self._writable = _arrange(indices[self._stored], layout)
+        else:
+            self._memory, self._writable = _arrange_each_axis(indices, layout, order)
         if layout == "broadcast":
             self.view: Array = np.broadcast_to(self._writable, indices.shape)
         else:
@@ -58,6 +63,20 @@ def _arrange(indices: Array, layout: Layout) -> tuple[Array, Array]:
     dtype = indices.dtype.newbyteorder() if layout == "byte-swapped" else indices.dtype
     memory = indices.astype(dtype, order="F" if layout == "column-major" else "C")
     return memory, memory
+
+
+def _arrange_each_axis(
+    indices: Array, layouts: tuple[AxisLayout, ...], order: tuple[int, ...]
+) -> tuple[Array, Array]:
+    order = order or tuple(range(indices.ndim))
+    sizes = stored_shape(indices.shape, layouts)
+    steps = [{"strided": 2, "reversed": -1}.get(layout, 1) for layout in layouts]
+    memory = np.full([sizes[axis] for axis in order], 127, indices.dtype)
+    memory.reshape(-1)[::3] = 1  # Some gaps hold a class, so that a wrong read is not just off.
+    stepped = memory.transpose(np.argsort(order))[tuple(slice(None, None, s) for s in steps)]
+    view = stepped[tuple(map(slice, indices.shape))]
+    view[...] = indices
+    return memory, view
 
 
 def _fillers(indices: Array) -> tuple[Array, Array]:

@@ -15,17 +15,28 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from onehot_targets.interface import Built, Misuse, Refusal, Runtime, Settings, Target, Unsupported
+from onehot_targets.interface import (
+    Built,
+    Misuse,
+    Refusal,
+    Runtime,
+    Settings,
+    Target,
+    Unsupported,
+    stage,
+)
 from onehot_targets.loader import load
 from onehot_targets.user.function import UserFunction
 from onehot_targets.user.library import UserLibrary
 from onehot_targets.worker import memory
-from onehot_targets.worker.calling import EarlierOutputs, MadeCall
+from onehot_targets.worker.calling import EarlierOutputs, KeptResults, MadeCall
 from onehot_targets.worker.channel import VERSION, Channel, Message
 from onehot_targets.worker.messages import unpack_call, unpack_pipeline
+from onehot_targets.worker.model_outputs import model_outputs
 
 _PR_SET_PDEATHSIG = 1
 _MANY_MODULES = 50
@@ -51,6 +62,7 @@ def importing() -> Iterator[None]:
 
 def serve(descriptor: int) -> None:
     os.set_inheritable(descriptor, False)
+    os.set_blocking(descriptor, True)  # The parent may have a default timeout for its sockets.
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     die_with_parent()
     channel, session = Channel(socket.socket(fileno=descriptor)), Session()
@@ -75,8 +87,10 @@ class Session:
     def __init__(self) -> None:
         self._made: MadeCall | None = None
         self._built: Built | None = None
-        self._earlier = EarlierOutputs()
+        self._earlier, self._results = EarlierOutputs(), KeptResults()
         self._modules = 0
+        self._models: dict[object, Any] = {}
+        """The one that was loaded last, by its file."""
 
     def answer(self, request: Message) -> Message:
         try:
@@ -105,17 +119,20 @@ class Session:
             lines = traceback.format_exception(None, error, error.__traceback__, -1, chain=False)
             return {"kind": "not-loaded", "message": "".join(lines[1:]).strip()}
         self.target, self._modules = target, len(sys.modules)
+        is_function = isinstance(target, UserFunction)
         is_short = isinstance(target, UserFunction) and target.is_short
-        return {"kind": "loaded", "device": device, "short": is_short}
+        return {"kind": "loaded", "device": device, "function": is_function, "short": is_short}
 
     def call(self, request: Message) -> Message:
         if self._made:
-            self._earlier.hold(self._made.output)
+            self._earlier.hold(self._made.result)
         self._made, size = None, request["output_bytes"]
         self._freeze_late_imports()
         if shortage := memory.shortage(size):
             return {"kind": "no-memory", "reason": shortage}
         call = unpack_call(request["call"])
+        if call.operation not in ("one_hot", *self.target.operations):
+            raise Unsupported(f"it has no {call.operation}")
         one_hot: Built = self.target.one_hot
         if request["placement"]:
             assert isinstance(self.target, UserLibrary)
@@ -134,7 +151,8 @@ class Session:
                 return {"kind": "no-memory", "reason": shortage}
             raise
         self._earlier.check_unchanged()
-        self._made = made if request["keep"] else None
+        self._results.follow(made.result, keep=request["keep"] == "result")
+        self._made = made if request["keep"] == "call" else None
         return {"kind": "value", "output": made.output}
 
     def again(self, request: Message) -> Message:
@@ -158,9 +176,22 @@ class Session:
     def model(self, request: Message) -> Message:
         assert isinstance(self.target, Runtime)
         memory.allow_for(request["model_bytes"])
-        loaded, inputs = self.target.open(Path(request["path"])), request["inputs"]
-        outputs = [] if inputs is None else self.target.run(loaded, [x.copy() for x in inputs])
-        return {"kind": "outputs", "outputs": outputs}
+        path, inputs = Path(request["path"]), request["inputs"]
+        stat = path.stat()
+        file = (path, stat.st_ino, stat.st_size, stat.st_mtime_ns)
+        if file not in self._models:
+            self._models.clear()  # First, so that two are never in memory.
+            self._models[file] = self.target.open(path)
+        copies = [x.copy() for x in inputs or ()]
+        outputs = [] if inputs is None else self.target.run(self._models[file], copies)
+        return {"kind": "outputs", "outputs": model_outputs(outputs)}
+
+    def function(self, request: Message) -> Message:
+        assert isinstance(self.target, UserFunction)
+        memory.allow_for(request["model_bytes"])
+        with stage("run"):
+            result = self.target.function(*(x.copy() for x in request["inputs"]))
+        return {"kind": "outputs", "outputs": model_outputs(result)}
 
     def announce(self, request: Message) -> Message:
         return {"kind": "announcement", **vars(self.target.announce(unpack_call(request["call"])))}

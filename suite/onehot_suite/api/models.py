@@ -1,13 +1,14 @@
 """`scan` and `fix`."""
 
+import html
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
-from onehot_suite.api.choosing import PathLike, check_timeout
+from onehot_suite.api.choosing import PathLike, check_arguments
 from onehot_suite.api.monitor import SILENT, Monitor
 from onehot_suite.api.results import html_table
 from onehot_suite.engine.environments.uv import Notify
@@ -17,6 +18,9 @@ from onehot_suite.engine.target_run import DEFAULT_TIMEOUT
 from onehot_suite.engine.targets import ChosenTarget
 from onehot_suite.errors import InputError, Status, argument, unknown
 from onehot_suite.models.advice import for_tflite
+from onehot_suite.models.evidence.example import read_example
+from onehot_suite.models.evidence.gathering import Given, Witnesses
+from onehot_suite.models.evidence.source_function import source_function
 from onehot_suite.models.fixing.meaning import InsteadOfError
 from onehot_suite.models.fixing.outcome import Fix
 from onehot_suite.models.fixing.output import checked_output
@@ -30,6 +34,7 @@ from onehot_suite.spec.loading.contracts import find_contract
 from onehot_suite.spec.loading.writing_cases import cases_text
 from onehot_suite.stored.files import claim_folder, folder_for, write_text
 from onehot_suite.stored.scan import Scan, SiteRecord
+from onehot_suite.stored.witnesses import save_witnesses
 from onehot_suite.text import printable
 
 if TYPE_CHECKING:
@@ -48,6 +53,8 @@ class ScanResults:
     """All that scan.json holds."""
     folder: Path | None = None
     """Where scan.json and its report were written, if they were."""
+    witnesses: Witnesses = field(default_factory=dict)
+    """By the `witness` of a site, a value for each input."""
 
     @property
     def sites(self) -> list[SiteRecord]:
@@ -76,7 +83,14 @@ class ScanResults:
         return f"<ScanResults: {printable(scan_text.headline(self.data))}>"
 
     def _repr_html_(self) -> str | None:
-        return html_table(_COLUMNS, self._rows()) or None
+        scan = self.data
+        lines = scan_text.opening(scan)
+        if scan.to_assume not in ({}, scan.assumed) and not (self.ok or scan.unsettled):
+            lines.append(f"If your inputs keep to that, scan again with assume={scan.to_assume}.")
+        lines += [scan_text.headline(scan), *scan.notes]
+        rows = [(s.status, s.name, " ".join(s.sentences)) for s in scan_text.site_texts(scan)[0]]
+        paragraphs = "".join(f"<p>{html.escape(printable(line))}</p>" for line in lines)
+        return paragraphs + html_table(("status", "site", "detail"), rows)
 
     def _rows(self) -> list[list[object]]:
         return [[getattr(site, column) for column in _COLUMNS] for site in self.sites]
@@ -87,6 +101,10 @@ class FixResults(Fix):
 
     def __bool__(self) -> bool:
         return self.ok
+
+    def __repr__(self) -> str:
+        counts = f"{len(self.mended)} fixed, {len(self.left)} not fixed"
+        return f"<FixResults: {counts}. It is {'ok' if self.ok else 'not ok'}.>"
 
     def _repr_html_(self) -> str | None:
         rows = [(node, "fixed", change) for node, change in self.mended]
@@ -101,6 +119,8 @@ def scan(
     *,
     on: str | Sequence[str] | None = None,
     assume: Assumed = (),
+    example: Mapping[str, Any] | PathLike | None = None,
+    against: Callable[..., Any] | str | None = None,
     out: PathLike | None = None,
     timeout: float = DEFAULT_TIMEOUT,
     python: PathLike | None = None,
@@ -113,7 +133,11 @@ def scan(
         source: The contract of the framework that it was written in. By default, the file says.
         on: The runtimes. By default, all that are installed and read the format.
         assume: What its inputs hold, such as `{"labels": "0..149,-100"}`.
-        out: A folder for scan.json, a report and the cases. By default nothing is written.
+        example: One valid value for each input, by name, or an .npz file of them.
+        against: The model as it was written, to compare each runtime with. It takes NumPy arrays
+            in the order of the file's inputs, and returns an array or a sequence of them.
+        out: A folder for scan.json, a report, the cases and the witnesses. By default nothing is
+            written.
         timeout: The seconds allowed for one call.
         python: Another Python, or its environment, that runs every runtime.
         monitor: Is told of progress. By default nothing is printed.
@@ -121,15 +145,19 @@ def scan(
     Raises:
         InputError: An argument or the file is wrong.
     """
-    check_timeout(timeout)
+    check_arguments(locals())
     read, folder = read_model(Path(model)), None if out is None else Path(out)
     written_in, assumed = source_of(read, str(source or "")), assumptions(read, _texts(assume))
+    given = Given(
+        None if example is None else read_example(example, read),
+        None if against is None else source_function(against, Path(python) if python else None),
+    )
     targets, cancel = _runtimes(on, read.format, python, monitor.notify), threading.Event()
     claim = claim_folder(folder) if folder else nullcontext()
     with claim, monitor.watching(cancel) as progress:
         runtimes = Runtimes(targets, timeout, progress, cancel)
-        found, cases = scan_model(read, written_in, assumed, runtimes, folder)
-        return ScanResults(found, _write(found, cases, folder) if folder else None)
+        found, cases, witnesses = scan_model(read, written_in, assumed, runtimes, given, folder)
+        return ScanResults(found, folder and _write(found, cases, witnesses, folder), witnesses)
 
 
 def fix(
@@ -157,7 +185,7 @@ def fix(
     Raises:
         InputError: An argument or the file is wrong.
     """
-    check_timeout(timeout)
+    check_arguments(locals())
     if instead_of_error not in (choices := get_args(InsteadOfError)):
         cause = unknown("value", instead_of_error, choices)
         raise InputError(f"{argument('instead_of_error')}: {cause}")
@@ -186,7 +214,8 @@ def _runtimes(
 ) -> list[ChosenTarget]:
     interpreter = Path(python) if python else None
     if on is None:
-        return [t for t in installed_targets("cpu", interpreter) if t.entry.reads == model_format]
+        found = (t for t in installed_targets("cpu", interpreter) if t.entry.reads == model_format)
+        return sorted(found, key=lambda target: (-target.entry.popularity, target.entry.slow))
     names = [on] if isinstance(on, str) else list(on)
     if not (names and all(isinstance(name, str) for name in names)):
         raise InputError(f"{argument('on')}: name a runtime, or leave it out to get them all")
@@ -200,15 +229,19 @@ def _runtimes(
     return resolve(names, "cpu", interpreter, notify)
 
 
-def _write(found: Scan, cases: Sequence[Case], out: Path) -> Path:
+def _write(found: Scan, cases: Sequence[Case], witnesses: Witnesses, out: Path) -> Path:
     from onehot_suite.report.writing import write_scan  # It brings pandas.
 
     folder = folder_for(out, complete=found.complete)
     if cases:
-        fields = [case.model_dump(exclude_defaults=True) for case in cases]
+        fields = [
+            {**case.model_dump(exclude_defaults=True), "operation": case.operation}
+            for case in cases
+        ]
         write_text(folder / CASE_FILE, cases_text(fields))
     else:
         (folder / CASE_FILE).unlink(missing_ok=True)  # It would be another model's.
+    save_witnesses(witnesses, folder)
     found.save(folder / "scan.json")
     write_scan(found, folder)
     return folder

@@ -11,9 +11,6 @@ class Monitor:
     def notify(self, line: str) -> None:
         """Is told of an install, or of input that was passed over."""
 
-    def left_out(self, cases: str, tag: str) -> None:
-        """Is told of shipped cases that run only if their tag is selected."""
-
     @contextmanager
     def watching(self, cancel: threading.Event) -> Iterator[Progress]:
         """Holds while calls are made and their results saved. Ctrl-C has then set `cancel`."""

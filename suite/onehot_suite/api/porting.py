@@ -1,14 +1,14 @@
 """`port`: what changes on the way from one target to another."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from onehot_suite.api.choosing import (
     Cases,
     PathLike,
     Target,
-    check_timeout,
+    check_arguments,
     choose_cases,
     choose_targets,
 )
@@ -19,12 +19,14 @@ from onehot_suite.engine.target_run import DEFAULT_TIMEOUT, Options
 from onehot_suite.engine.targets import ChosenTarget, Device
 from onehot_suite.errors import InputError, Status
 from onehot_suite.report.changes import Change, changes
+from onehot_suite.report.explaining import without_memory
 from onehot_suite.report.workarounds import Workaround, workarounds
 from onehot_suite.spec.case import Case
 from onehot_suite.spec.loading.manifests import manifests
 from onehot_suite.stored.results import Results
-from onehot_suite.text import counted
+from onehot_suite.text import counted, in_words
 from onehot_targets.interface import Arrays
+from onehot_targets.operands import Operation
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,7 +41,7 @@ class PortResults(RunResults):
     compared: int = 0
     """The calls that the source made. It is 0 if a problem stopped the comparison."""
     changes: list[list[Change]] = field(default_factory=list)
-    """In groups of one kind, the silent ones first."""
+    """In groups of one operation and one kind, the silent ones first."""
     notes: list[str] = field(default_factory=list)
     """Differences that are not counted as changes."""
     workarounds: list[Workaround] = field(default_factory=list)
@@ -51,17 +53,20 @@ class PortResults(RunResults):
 
     @property
     def status(self) -> Status:
-        too_large = any(target.no_memory for target in self.data.targets.values())
+        too_large = without_memory(self.data)
         is_same = self.compared and self.shares_a_call and not (self.changes or too_large)
         return super().status or (Status.OK if is_same else Status.UNEXPECTED)
 
     @property
     def headline(self) -> str:
+        if self.compared and not (self.shares_a_call or self.changes):
+            return f"Nothing was compared, as {self.destination} can make none of these calls."
         share = f"{sum(map(len, self.changes))} of {counted(self.compared, 'case')}"
         return f"{self.source} -> {self.destination}: {share} change."
 
     def explain(self) -> str:
         lines = [f"{each.case}: {each.sentence}" for group in self.changes for each in group]
+        lines += without_memory(self.data)
         return "" if self.ok else "\n".join([self.headline, *lines, super().explain()]).strip()
 
     def to_pandas(self) -> "pd.DataFrame":
@@ -71,7 +76,8 @@ class PortResults(RunResults):
         return table.assign(change=[sentences.get(case, "") for case in table["case"]])
 
     def _summary(self) -> str:
-        return f"{self.headline} It is {'ok' if self.ok else 'not ok'}."
+        notes = (f"Not counted: {note}" for note in self.notes)
+        return " ".join([self.headline, f"It is {'ok' if self.ok else 'not ok'}.", *notes])
 
     def _tables(self) -> str:
         rows = [
@@ -89,6 +95,8 @@ def port(
     cases: Cases | None = None,
     *,
     select: str | None = None,
+    operation: Operation | None = None,
+    contract: PathLike | None = None,
     arrays: Arrays = "numpy",
     out: PathLike | None = None,
     full: bool = False,
@@ -104,10 +112,11 @@ def port(
     Raises:
         InputError: An argument or a file is wrong, or the source can make none of the calls.
     """
-    check_timeout(timeout)
-    chosen = choose_cases(cases, select, monitor.notify)
+    check_arguments(locals())
+    chosen = choose_cases(cases, select, monitor.notify, operation)
+    pair = [source, destination]
     targets = choose_targets(
-        [source, destination], monitor.notify, arrays=arrays, device=device, python=python
+        pair, monitor.notify, contract=contract, arrays=arrays, device=device, python=python
     )
     old, new = targets[0], targets[-1]
     # An engine's pipelines are no part of a model.
@@ -117,32 +126,49 @@ def port(
     options = Options(chosen.corpus.deviations, timeout=timeout, needs_a_pass=False)
     ran = execute(chosen.corpus, its, dict.fromkeys(targets, its), options, monitor, out)
     results = ran.data
+    found = PortResults(results, ran.folder, source=old.name, destination=new.name)
     is_stopped = ran.status in (Status.INTERRUPTED, Status.COULD_NOT_START)
     if is_stopped or not results.results or any(r.symptom == "bad-expect" for r in results.results):
-        return PortResults(results, ran.folder, source=old.name, destination=new.name)
-    compared = sum(r.target == old.name and r.outcome is not None for r in results.results)
-    if not compared:
+        return found
+    made = {r.case for r in results.results if r.target == old.name and r.outcome}
+    if not made:
         raise InputError(f"{old.name} can make none of these calls: {results.results[0].detail}")
 
-    groups = changes(results, old.name, new.name)
-    notes = [_adaptations(results, old.name, new.name)]
-    if any(isinstance(case, Case) and case.output_type is None for case in its):
+    left_out, lacks = _not_ported(results, old, new)
+    kept = [result for result in results.results if result.case not in left_out]
+    groups = changes(results.model_copy(update={"results": kept}), old.name, new.name)
+    notes = [lacks, _adaptations(results, old.name, new.name)]
+    one_hots = (case for case in its if isinstance(case, Case) and case.operation == "one_hot")
+    if any(case.output_type is None for case in one_hots):
         notes.append(_default_types(old, new))
-    return PortResults(
-        results,
-        ran.folder,
-        source=old.name,
-        destination=new.name,
-        compared=compared,
-        changes=groups,
-        notes=list(filter(None, notes)),
-        workarounds=_workarounds(groups, new),
-    )
+    notes, advice = list(filter(None, notes)), _workarounds(groups, new)
+    compared = len(made - left_out) or len(made)
+    return replace(found, compared=compared, changes=groups, notes=notes, workarounds=advice)
+
+
+def _not_ported(results: Results, old: ChosenTarget, new: ChosenTarget) -> tuple[set[str], str]:
+    """The shipped cases of operations that are no part of the move, and a note on them.
+
+    The source lacks these, or the destination is nothing but a one-hot and so replaces no other.
+    """
+    cases = results.cases
+    made = {(r.target, cases[r.case].operation) for r in results.results if r.outcome}
+    is_one_hot = new.entry.unadapted or new.operations == ("one_hot",)
+    needed = dict.fromkeys([old.name, new.name] if is_one_hot else [old.name])
+    left_out = {
+        name: case.operation
+        for name, case in cases.items()
+        if not (case.own or case.is_one_hot or all((t, case.operation) in made for t in needed))
+    }
+    operations = dict.fromkeys(left_out.values())
+    lacking = [name for name in needed if not any((name, each) in made for each in operations)]
+    note = f"{counted(len(left_out), 'case')}, as {in_words(lacking)} ran no "
+    return set(left_out), f"{note}{in_words(operations, 'or')}." if left_out else ""
 
 
 def _adaptations(results: Results, source: str, destination: str) -> str:
     before = {r.case: r.adapted for r in results.results if r.target == source}
-    after = (r for r in results.results if r.target == destination)
+    after = (r for r in results.results if r.target == destination and r.outcome)
     steps = Counter(step for r in after for step in r.adapted if step not in before.get(r.case, ()))
     listed = ", ".join(f"{step} in {counted(number, 'case')}" for step, number in steps.items())
     return f"{destination} takes these only once they are adapted: {listed}." if steps else ""
@@ -155,7 +181,8 @@ def _default_types(source: ChosenTarget, destination: ChosenTarget) -> str:
 
 
 def _workarounds(groups: list[list[Change]], destination: ChosenTarget) -> list[Workaround]:
-    before = {change.before for group in groups for change in group if change.negative}
+    of_one_hot = (change for group in groups for change in group if change.operation == "one_hot")
+    before = {change.before for change in of_one_hot if change.negative}
     entry = destination.entry
     in_model = manifests()[entry.folder].all_off_in_model if entry.exports else ""
     return workarounds(before, in_model) if before else []

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from onehot_suite.api.choosing import PathLike, Targets, check_timeout, choose_targets
+from onehot_suite.api.choosing import PathLike, Targets, check_arguments, choose_targets
 from onehot_suite.api.monitor import SILENT, Monitor
 from onehot_suite.api.results import RunResults, html_table
 from onehot_suite.api.running import execute
@@ -68,13 +68,21 @@ def probe(
         indices: A number, nested lists, an array, a tensor, or the path of a .npy file.
         depth: The number of classes. By default it is inferred.
         **fields: Any other field of a case, such as `axis=0` or `depth_at="run"`.
+            `contract` also judges each callable among the targets.
 
     Raises:
         InputError: An argument is wrong.
     """
-    check_timeout(timeout)
+    check_arguments(locals())
     case = _case(as_written({"id": "probe", "indices": indices, "depth": depth, **fields}))
-    found = choose_targets(targets, monitor.notify, arrays=arrays, device=device, python=python)
+    found = choose_targets(
+        targets,
+        monitor.notify,
+        contract_of_functions=case.contract,
+        arrays=arrays,
+        device=device,
+        python=python,
+    )
     corpus = with_shipped_deviations(Corpus(files={case.id: None}))
     options = Options(corpus.deviations, timeout=timeout, needs_a_pass=False)
     ran = execute(corpus, [case], {target: [case] for target in found}, options, monitor, out)

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from onehot_suite.engine.run import status
 from onehot_suite.errors import Status
 from onehot_suite.report.explaining import explain_problems
-from onehot_suite.stored.problems import headline, problems
+from onehot_suite.report.gaps import unused_expects
+from onehot_suite.stored.problems import headline, problems, status
 from onehot_suite.stored.results import Result, Results
 from onehot_suite.text import counted, printable
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _ROWS_SHOWN = 30
 _COLUMNS = (
     *("case", "target", "verdict", "known", "call", "expected", "observed", "values"),
-    *("symptom", "detail", "deviation", "adapted"),
+    *("symptom", "detail", "deviation", "adapted", "operation"),
 )
 
 
@@ -65,7 +65,8 @@ class RunResults:
     def _summary(self) -> str:
         cases, targets = len(self.data.cases), len(self.data.targets)
         size = f"{counted(cases, 'case')} on {counted(targets, 'target')}"
-        return f"{size}. {headline(problems(self.data)) or 'All is well.'}"
+        verdict = headline(problems(self.data)) or "All is well."
+        return " ".join([f"{size}.", verdict, *unused_expects(self.data)])
 
     def _tables(self) -> str:
         tally = self.data.tally()
@@ -92,6 +93,7 @@ class RunResults:
             outcome.headline if outcome else None,
             outcome.values if outcome else None,
             *(result.symptom, result.detail, result.deviation, ", ".join(result.adapted)),
+            self.data.cases[result.case].operation,
         )
 
 

@@ -9,25 +9,27 @@ from onehot_suite.api.choosing import (
     PathLike,
     Target,
     Targets,
-    check_timeout,
+    check_arguments,
     choose_cases,
     choose_targets,
 )
 from onehot_suite.api.monitor import SILENT, Monitor
 from onehot_suite.api.results import RunResults
+from onehot_suite.engine import run as engine
 from onehot_suite.engine.alone import try_alone
 from onehot_suite.engine.callables import cannot_send
 from onehot_suite.engine.corpus import AnyCase, Corpus
 from onehot_suite.engine.grouping import group_failures
-from onehot_suite.engine.run import run_each
-from onehot_suite.engine.target_run import DEFAULT_TIMEOUT, Options, TargetRun
+from onehot_suite.engine.target_run import DEFAULT_TIMEOUT, Options
 from onehot_suite.engine.targets import ChosenTarget, Device
-from onehot_suite.errors import InputError
-from onehot_suite.spec.loading.selection import HUGE
-from onehot_suite.stored.files import claim_folder, folder_for
+from onehot_suite.errors import InputError, argument
+from onehot_suite.explore.sweep_failures import shrink_failures
+from onehot_suite.spec.loading.selection import HUGE, matching, no_match
+from onehot_suite.stored.files import claim_folder, folder_for, write_text
 from onehot_suite.stored.results import Results
 from onehot_suite.text import counted
 from onehot_targets.interface import Arrays
+from onehot_targets.operands import Operation
 
 
 def run(
@@ -35,12 +37,14 @@ def run(
     cases: Cases | None = None,
     *,
     select: str | None = None,
+    operation: Operation | None = None,
     contract: PathLike | None = None,
     arrays: Arrays = "numpy",
     out: PathLike | None = None,
     deviations: bool = True,
     strict: bool = False,
     full: bool = False,
+    seed: int = 0,
     timeout: float = DEFAULT_TIMEOUT,
     device: Device = "cpu",
     python: PathLike | None = None,
@@ -52,12 +56,15 @@ def run(
         targets: Names, as on the command line, and callables. By default, all that are installed.
         cases: Files, folders and dicts of a case's fields. By default, the shipped cases.
         select: Picks cases by id and tag, as pytest's `-k` does.
+        operation: Picks the cases of one operation, which your own functions then compute.
         contract: A name or a file. It judges each target whose name has no `@CONTRACT`.
         arrays: Whose tensors your own functions get.
         out: A folder for results.json and the report. By default nothing is written.
         deviations: Whether a known failure is excused.
         strict: Whether a known failure that no longer shows fails the run.
-        full: Whether a slow target takes all the shipped cases, and not just the core.
+        full: Whether a slow target takes all the shipped cases, and not just the core, and
+            whether a framework takes the sweep.
+        seed: That of the sweep.
         timeout: The seconds allowed for one call.
         device: Where torch and JAX run.
         python: Another Python, or its environment, that runs every target.
@@ -66,16 +73,22 @@ def run(
     Raises:
         InputError: An argument or a file is wrong. What a target does is a verdict instead.
     """
-    check_timeout(timeout)
-    chosen = choose_cases(cases, select, monitor.notify)
+    check_arguments(locals())
+    chosen = choose_cases(cases, select, monitor.notify, operation, with_sweep=True)
     found = choose_targets(
         targets, monitor.notify, contract=contract, arrays=arrays, device=device, python=python
     )
     if not select and (huge := len(chosen.corpus.cases) - len(chosen.cases)):
-        monitor.left_out(f"{counted(huge, 'case')} of several GiB", HUGE)
+        way = f"Add {argument('select', HUGE)} to run them."
+        monitor.notify(f"Not run: {counted(huge, 'case')} of several GiB. {way}")
     options = Options(chosen.corpus.deviations, excuse=deviations, timeout=timeout, strict=strict)
     plan = {target: chosen.for_targets(target, full=full) for target in found}
-    return execute(chosen.corpus, chosen.cases, plan, options, monitor, out)
+    for target, its in plan.items():
+        generated = chosen.sweep_for(target, seed, select, full=full)
+        its += matching(generated, select.strip()) if select and select.strip() else generated
+    if not (every := {case.id: case for its in (chosen.cases, *plan.values()) for case in its}):
+        raise no_match(str(select))
+    return execute(chosen.corpus, list(every.values()), plan, options, monitor, out, seed)
 
 
 def check(
@@ -83,12 +96,14 @@ def check(
     cases: Cases | None = None,
     *,
     select: str | None = None,
+    operation: Operation | None = None,
     contract: PathLike | None = None,
     arrays: Arrays = "numpy",
     out: PathLike | None = None,
     deviations: bool = True,
     strict: bool = False,
     full: bool = False,
+    seed: int = 0,
     timeout: float = DEFAULT_TIMEOUT,
     device: Device = "cpu",
     python: PathLike | None = None,
@@ -106,12 +121,14 @@ def check(
         target,
         cases,
         select=select,
+        operation=operation,
         contract=contract,
         arrays=arrays,
         out=out,
         deviations=deviations,
         strict=strict,
         full=full,
+        seed=seed,
         timeout=timeout,
         device=device,
         python=python,
@@ -128,21 +145,23 @@ def execute(
     options: Options,
     monitor: Monitor = SILENT,
     out: PathLike | None = None,
+    seed: int = 0,
 ) -> RunResults:
     """`plan` has those of the cases that each target takes."""
-    runs = [TargetRun(target, its, options) for target, its in plan.items()]
-    for each in runs:
-        each.record.not_run = len(cases)
-        each.record.rerun_with = _rerun_with(each.target, corpus, options)
-        each.record.from_python = bool(each.target.entry.pickled) or None in corpus.files.values()
-    claim = nullcontext() if out is None else claim_folder(Path(out))
+    for target, its in plan.items() if options.needs_a_pass else ():
+        target.check_has_rules(target.operation_among(its))
+    claim, targets = nullcontext() if out is None else claim_folder(Path(out)), list(plan)
     with claim, monitor.watching(options.cancel) as progress:
-        results = run_each(corpus, cases, runs, options, progress)
-        for each in runs:
-            if each.target.entry.pickled and each.record.start_error and not each.target.loaded:
-                raise cannot_send(each.target.name, each.record.start_error)
-        group_failures(results, cases, list(plan))
-        try_alone(results, cases, list(plan), options)
+        results = engine.run(corpus, cases, targets, options, progress, plan)
+        for target in targets:
+            record = results.targets[target.name]
+            if target.entry.pickled and record.start_error and not target.loaded:
+                raise cannot_send(target.name, record.start_error)
+            record.rerun_with = _rerun_with(target, corpus, options, seed)
+            record.from_python = bool(target.entry.pickled) or None in corpus.files.values()
+        group_failures(results, cases, targets)
+        try_alone(results, cases, targets, options)
+        shrink_failures(results, plan, options)
         folder = None if out is None else _write(results, Path(out))
     return RunResults(results, folder)
 
@@ -151,15 +170,19 @@ def _write(results: Results, out: Path) -> Path:
     from onehot_suite.report import reading, writing  # They bring pandas and matplotlib.
 
     folder = folder_for(out, complete=results.complete)
+    for failure in results.shrunk:
+        write_text(path := folder / f"{failure.name}.yaml", failure.text)
+        failure.file = str(path)
     results.save(folder / "results.json")
     writing.write_report(reading.Runs.of([results]), folder)
     return folder
 
 
-def _rerun_with(target: ChosenTarget, corpus: Corpus, options: Options) -> list[str]:
+def _rerun_with(target: ChosenTarget, corpus: Corpus, options: Options, seed: int) -> list[str]:
     flags = {
         "--no-deviations": not options.excuse,
         f"--timeout={options.timeout:g}": options.timeout != DEFAULT_TIMEOUT,
+        f"--seed={seed}": seed != 0,
         f"--device={target.device}": target.device != "cpu",
         f"--arrays={target.arrays}": target.arrays != "numpy",
         f"--python={target.environment.python}": target.environment.origin == "user",

@@ -26,6 +26,7 @@ from onehot_suite.spec.describing import describe_call
 from onehot_suite.spec.deviation import Deviation
 from onehot_suite.spec.loading.contracts import find_contract
 from onehot_suite.spec.workload import Workload, fingerprint
+from onehot_suite.stored.problems import status_of
 from onehot_suite.stored.timings import CEILING, Timing, Timings, Untimed, WorkloadRecord
 from onehot_targets.call import Call
 from onehot_targets.cores import usable_cores
@@ -191,17 +192,11 @@ def _gravity(untimed: Untimed) -> tuple[bool, bool]:
 
 def status(timings: Timings, missed: Sequence[str]) -> Status:
     """`missed` is what the user asked for by name, and got no timing of."""
-    if not timings.complete:
-        return Status.INTERRUPTED
-    if any(untimed.unjudged for untimed in timings.untimed):
-        return Status.SUITE_FAULT
-    if any(target.start_error for target in timings.targets.values()):
-        return Status.COULD_NOT_START
+    unjudged = [untimed for untimed in timings.untimed if untimed.unjudged]
     timed_nothing = all(timing.role != "result" for timing in timings.timings)
     too_large = any(target.no_memory for target in timings.targets.values())
-    if timed_nothing or missed or too_large or any(untimed.wrong for untimed in timings.untimed):
-        return Status.UNEXPECTED
-    return Status.OK
+    fails = timed_nothing or missed or too_large or any(each.wrong for each in timings.untimed)
+    return status_of(timings.targets, unjudged, complete=timings.complete, is_sound=not fails)
 
 
 def _describe(workload: Workload, call: Call) -> WorkloadRecord:

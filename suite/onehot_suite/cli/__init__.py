@@ -3,6 +3,7 @@
 import errno
 import importlib
 import os
+import signal
 import sys
 import traceback
 from collections.abc import Sequence
@@ -18,6 +19,8 @@ _NO_FINDING = "This says nothing of a target or a model."
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = parse(argv)
+    if signal.getsignal(signal.SIGCHLD) is signal.SIG_IGN:  # It would lose a worker's exit status.
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     module = f"onehot_suite.cli.{arguments.command.replace('-', '_')}"
     try:
         with raising_once(), in_flags():

@@ -15,10 +15,14 @@ _EXIT = """exit status: 0 all is well; 1 an unexpected verdict, a regression, a 
 finding; 2 bad usage or input; 3 a target could not start; 4 the suite itself failed; 130
 interrupted"""
 
+_KEYWORDS = {"target": "targets", "files": "cases", "k": "select", "output": "fixed"}
+"""Where a public function has another name for a flag."""
+_OPERATIONS = "one_hot, embedding, index, take_along_axis, scatter, index_add or cross_entropy"
 _NEGATIVE = re.compile(r"-[\d.]|-inf")
 _CASE_HELP = {
     "indices": "a number, nested lists such as '[0, -1]', or a .npy file",
-    "depth": "the number of classes (default: inferred)",
+    "depth": "the number of classes, or of a table's rows (default for one_hot: inferred)",
+    "operation": f"{_OPERATIONS} (default: one_hot)",
     "axis": "(default: -1)",
     "on_value": "(default: 1)",
     "off_value": "(default: 0)",
@@ -65,10 +69,19 @@ _SHARED: dict[str, dict[str, Any]] = {
         "help": "run every target with this Python, whose environment is left as it is",
     },
     "-k": {"metavar": "EXPR", "help": 'pick by id and tag, as in pytest: "mnn and not axis"'},
-    "--no-deviations": {"action": "store_true", "help": "let known failures fail the run"},
+    "--operation": {
+        "metavar": "NAME",
+        "help": f"make only calls of {_OPERATIONS}. Your own function is then taken to compute it",
+    },
+    "--no-deviations": {
+        "action": "store_false",
+        "dest": "deviations",
+        "help": "let known failures fail the run",
+    },
     "--full": {
         "action": "store_true",
-        "help": "run every case on slow targets too, not just those tagged core",
+        "help": "run every case on slow targets too, not just those tagged core; with `run`, "
+        "frameworks then take the sweep too",
     },
     "--timeout": {
         "type": positive_number,
@@ -110,6 +123,12 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     return arguments
 
 
+def keywords(arguments: argparse.Namespace) -> dict[str, Any]:
+    """For the public function that the command stands for. What was not given is left out."""
+    given = {key: value for key, value in vars(arguments).items() if value not in (None, [])}
+    return {_KEYWORDS.get(key, key): value for key, value in given.items() if key != "command"}
+
+
 def _with_negatives_attached(words: list[str]) -> list[str]:
     """argparse would take -1e9 for a flag, but not in --on-value=-1e9."""
     attached = words[:1]
@@ -148,7 +167,9 @@ def _parser(*, with_case_flags: bool) -> argparse.ArgumentParser:
             sub.add_argument(key, **_SHARED[key])
         return sub
 
-    scan = command("scan", "find the one-hots in a model, and try them on real runtimes")
+    scan = command(
+        "scan", "say what a model's inputs must hold, and what runtimes do with the rest"
+    )
     fix = command("fix", "write an ONNX model whose one-hots keep the source's meaning everywhere")
     for sub in (scan, fix):
         sub.add_argument("model", type=Path, metavar="MODEL", help="an ONNX or TFLite file")
@@ -162,6 +183,18 @@ def _parser(*, with_case_flags: bool) -> argparse.ArgumentParser:
         )
         for key in ("--on", "--assume", "--python", "--timeout"):
             sub.add_argument(key, **_SHARED[key])
+    scan.add_argument(
+        "--example",
+        type=Path,
+        metavar="FILE.npz",
+        help="one valid value for each input, by name (default: they are made up)",
+    )
+    scan.add_argument(
+        "--against",
+        metavar="FILE.py:FUNCTION",
+        help="the model as it was written, to compare each runtime with. It takes NumPy arrays in "
+        "the order of the file's inputs, and returns an array or a sequence of them",
+    )
     scan.add_argument("--out", **_SHARED["--out"])
     fix.add_argument(
         "-o", "--output", required=True, type=Path, metavar="FIXED", help="the file to write"
@@ -177,11 +210,13 @@ def _parser(*, with_case_flags: bool) -> argparse.ArgumentParser:
     run = command(
         "run",
         "run the cases, and check that each target keeps its framework's promises",
-        "files --target --arrays --python -k --no-deviations --full --timeout --device --out",
+        "files --target --arrays --python -k --operation --no-deviations --full --timeout "
+        "--device --out",
     )
     run.add_argument(
         "--strict", action="store_true", help="also fail if a known failure no longer shows"
     )
+    run.add_argument("--seed", type=int, default=0, metavar="N", help="of the sweep (default: 0)")
 
     repro = command("repro", "write a standalone script and a draft issue for one failure")
     repro.add_argument("case", metavar="CASE_ID")
@@ -191,7 +226,7 @@ def _parser(*, with_case_flags: bool) -> argparse.ArgumentParser:
 
     history = command("history", "find the releases in which a framework's outcomes changed")
     history.add_argument("target", metavar="TARGET", help="a name from `onehot-suite targets`")
-    for key in ("files", "-k", "--full", "--timeout", "--out"):
+    for key in ("files", "-k", "--operation", "--full", "--timeout", "--out"):
         history.add_argument(key, **_SHARED[key])
     for flag, end in (("from", "oldest"), ("to", "newest")):
         history.add_argument(
@@ -250,13 +285,14 @@ def _parser(*, with_case_flags: bool) -> argparse.ArgumentParser:
     port = command("port", "show what changes on the way from one target to another")
     port.add_argument("source", metavar="FROM_TARGET")
     port.add_argument("destination", metavar="TO_TARGET")
-    for key in ("files", "--arrays", "--python", "-k", "--full", "--timeout", "--device"):
+    shared = ("files", "--arrays", "--python", "-k", "--operation", "--full", "--timeout")
+    for key in (*shared, "--device"):
         port.add_argument(key, **_SHARED[key])
 
     search = command(
         "search",
         "make random calls, and shrink those that break a promise",
-        "--target --arrays --python --no-deviations --timeout --device --out",
+        "--target --arrays --python --operation --no-deviations --timeout --device --out",
     )
     search.add_argument("--seed", type=int, default=0, metavar="N", help="(default: 0)")
     search.add_argument(
@@ -273,6 +309,7 @@ def _parser(*, with_case_flags: bool) -> argparse.ArgumentParser:
     )
     search.add_argument(
         "--deviations",
+        dest="deviation_files",
         type=Path,
         action="append",
         default=[],

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from onehot_suite.api import models
 from onehot_suite.cli import summary
+from onehot_suite.cli.arguments import keywords
 from onehot_suite.cli.progress import Terminal
 from onehot_suite.cli.terminal import say
 from onehot_suite.errors import Status
@@ -13,17 +14,7 @@ from onehot_suite.text import counted, indented, one_line, quoted
 
 
 def main(arguments: Namespace) -> Status:
-    fix = models.fix(
-        arguments.model,
-        arguments.output,
-        arguments.source,
-        on=arguments.on or None,
-        assume=arguments.assume,
-        instead_of_error=arguments.instead_of_error,
-        timeout=arguments.timeout,
-        python=arguments.python,
-        monitor=Terminal(),
-    )
+    fix = models.fix(**keywords(arguments), monitor=Terminal())
     summary.say_target_faults(fix.targets)
     for line in fix.unjudged:
         say(one_line(line), "bold red")

@@ -21,7 +21,7 @@ from onehot_suite.report import timeline
 from onehot_suite.spec.loading.manifests import distributions_of
 from onehot_suite.stored.files import claim_folder, folder_for
 from onehot_suite.stored.history import History, ReleaseRecord, Skipped
-from onehot_suite.text import counted, indented
+from onehot_suite.text import counted, first_and_more, indented
 
 _LINES_OF_A_CHANGE = 3
 _CASES_NAMED = 10
@@ -33,7 +33,7 @@ def main(arguments: Namespace) -> Status:
     check_has_releases(target.entry)
     if pins:
         raise InputError(f'target "{target.name}": choose the releases with --from and --to')
-    chosen = choose_cases(arguments.files or None, arguments.k, notify)
+    chosen = choose_cases(arguments.files or None, arguments.k, notify, arguments.operation)
     corpus, cases = chosen.corpus, chosen.for_targets(target, full=arguments.full)
     package = distributions_of(target.entry.needs[0])[0]
     releases, skipped = _releases(package, arguments.oldest, arguments.newest)
@@ -132,5 +132,4 @@ def _say_timeline(history: History) -> None:
         ("Not tried on the last release (`run` says why)", history.not_tried),
     ):
         if cases:
-            rest = f" and {len(cases) - _CASES_NAMED} more" if cases[_CASES_NAMED:] else ""
-            say(f"\n{heading}: {', '.join(cases[:_CASES_NAMED])}{rest}", "bold red")
+            say(f"\n{heading}: {first_and_more(cases, _CASES_NAMED)}", "bold red")

@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from onehot_suite.api.porting import PortResults, port
 from onehot_suite.cli import summary
+from onehot_suite.cli.arguments import keywords
 from onehot_suite.cli.progress import Terminal
 from onehot_suite.cli.terminal import say
 from onehot_suite.errors import Status
@@ -14,18 +15,7 @@ _EXAMPLES, _OWN_EXAMPLES = 3, 20
 
 
 def main(arguments: Namespace) -> Status:
-    found = port(
-        arguments.source,
-        arguments.destination,
-        arguments.files or None,
-        select=arguments.k,
-        arrays=arguments.arrays,
-        full=arguments.full,
-        timeout=arguments.timeout,
-        device=arguments.device,
-        python=arguments.python,
-        monitor=Terminal(),
-    )
+    found = port(**keywords(arguments), monitor=Terminal())
     summary.say_target_faults(found.data.targets)
     if found.status in (Status.INTERRUPTED, Status.COULD_NOT_START):
         return found.status
@@ -47,16 +37,12 @@ def _say_changes(found: PortResults) -> None:
         say(f"\nNot counted above: {note}")
     for workaround in found.workarounds:
         say(f"\n{workaround.aim}\n{indented(workaround.code)}")
-    if not (found.shares_a_call or found.changes):
-        say(f"\nNothing was compared, as {found.destination} can make none of these calls.")
 
 
 def _say_group(group: list[Change], found: PortResults) -> None:
     first, cases = group[0], found.data.cases
-    say(
-        f"\n{'SILENT' if first.silent else 'LOUD':<6}  {first.kind}",
-        "bold red" if first.silent else "bold",
-    )
+    label, style = ("SILENT", "bold red") if first.silent else ("LOUD", "bold")
+    say(f"\n{label:<6}  {first.heading}", style)
     shown = group[: _OWN_EXAMPLES if cases[first.case].own else _EXAMPLES]
     for change in shown:
         say(indented(f"{change.sentence} ({found.source}: {change.before})"))

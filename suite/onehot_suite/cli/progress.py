@@ -19,14 +19,8 @@ LOG_SECONDS = 10.0
 class Terminal(Monitor):
     """Ctrl-C ends a run in good order, and what was finished is still printed."""
 
-    def __init__(self) -> None:
-        self.for_the_end: list[str] = []
-
     def notify(self, line: str) -> None:
         notify(line)
-
-    def left_out(self, cases: str, tag: str) -> None:
-        self.for_the_end.append(f"Not run: {cases}. Add -k {tag} to run them.")
 
     @contextmanager
     def watching(self, cancel: threading.Event) -> Iterator[Progress]:

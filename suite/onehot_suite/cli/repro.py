@@ -6,13 +6,15 @@ from onehot_suite.cli import summary
 from onehot_suite.cli.choosing import chosen_targets
 from onehot_suite.cli.terminal import say
 from onehot_suite.engine.corpus import load_cases
-from onehot_suite.engine.run import gather, status
+from onehot_suite.engine.run import gather
 from onehot_suite.engine.target_run import Options, TargetRun
 from onehot_suite.errors import InputError, Status, unknown
 from onehot_suite.repro.issue import issue
 from onehot_suite.repro.script import PATIENCE_SECONDS, run_script, script
+from onehot_suite.spec.case import SWEEP
 from onehot_suite.spec.verdict import FAILURES
 from onehot_suite.stored.files import claim_folder, write_text
+from onehot_suite.stored.problems import status
 from onehot_suite.text import indented
 
 _PASSES = "It does not fail here. If it failed in a run, it needs other calls in the same process."
@@ -21,6 +23,8 @@ _PASSES = "It does not fail here. If it failed in a run, it needs other calls in
 def main(arguments: Namespace) -> Status:
     corpus = load_cases(arguments.files)
     cases = {case.id: case for case in corpus.cases}
+    if arguments.case.startswith(f"{SWEEP}/") and arguments.case not in cases:
+        raise InputError("`run` shrinks a failure of the sweep to a file. Give that, and its id.")
     if not (case := cases.get(arguments.case)):
         raise InputError(unknown("case", arguments.case, cases))
     [target] = chosen_targets(arguments)

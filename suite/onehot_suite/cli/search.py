@@ -2,25 +2,26 @@
 
 import itertools
 import math
-import tempfile
 from argparse import Namespace
 from pathlib import Path
 
-from hypothesis.configuration import set_hypothesis_home_dir
-
+from onehot_suite.api.choosing import check_operation
 from onehot_suite.cli import interrupts
 from onehot_suite.cli.choosing import chosen_targets
 from onehot_suite.cli.terminal import say
 from onehot_suite.engine.corpus import load, with_shipped_deviations
+from onehot_suite.engine.target_run import Options
 from onehot_suite.engine.targets import ChosenTarget
 from onehot_suite.engine.worker import CouldNotStart
-from onehot_suite.errors import Status
-from onehot_suite.explore.drawing import as_case, stream
+from onehot_suite.errors import InputError, Status
+from onehot_suite.explore.calls import as_case
+from onehot_suite.explore.drawing import stream
 from onehot_suite.explore.finding_files import file_stems, write_finding
 from onehot_suite.explore.search import Finding, Search
 from onehot_suite.spec.describing import describe_call
 from onehot_suite.stored.files import claim_folder, folder_for
 from onehot_suite.text import counted, indented
+from onehot_targets.operands import Operation
 
 _DEFAULT_SECONDS = 60
 _FEWEST_CALLS = 5
@@ -28,18 +29,21 @@ _CALLS_SHOWN = 3
 
 
 def main(arguments: Namespace) -> Status:
-    deviations = with_shipped_deviations(load(arguments.deviations)).deviations
-    targets = chosen_targets(arguments)
+    deviations = with_shipped_deviations(load(arguments.deviation_files)).deviations
+    if arguments.operation is not None:
+        check_operation(arguments.operation)
+    plan = {each: _operations(each, arguments.operation) for each in chosen_targets(arguments)}
+    if not (targets := [target for target, operations in plan.items() if operations]):
+        raise InputError(f"--operation: no installed target has {arguments.operation}")
     seconds = arguments.seconds or (math.inf if arguments.examples else _DEFAULT_SECONDS)
     worst = Status.OK
-    with claim_folder(arguments.out), tempfile.TemporaryDirectory() as scratch:
-        set_hypothesis_home_dir(scratch)
+    options = Options(deviations, excuse=arguments.deviations, timeout=arguments.timeout)
+    with claim_folder(arguments.out):
         for target in targets:
-            search = Search(
-                target, [] if arguments.no_deviations else deviations, arguments.timeout
-            )
+            search = Search(target, options)
             stem = file_stems(targets)[target.name]
-            calls = itertools.islice(stream(arguments.seed), arguments.examples)
+            drawn = stream(arguments.seed, target.contract, plan[target])
+            calls = itertools.islice(drawn, arguments.examples)
             try:
                 search.run(calls, seconds / len(targets))
             except CouldNotStart as error:
@@ -54,6 +58,17 @@ def main(arguments: Namespace) -> Status:
             _save(search, target, arguments.out / stem)
             worst = max(worst, _conclude(search, target))
     return worst
+
+
+def _operations(target: ChosenTarget, wanted: Operation | None) -> tuple[Operation, ...]:
+    if wanted is None:
+        return ("one_hot",) if target.entry.unadapted else target.operations
+    if wanted in target.operations:
+        target.check_has_rules(wanted)
+        return (wanted,)
+    if target.named:
+        raise InputError(f"--operation: {target.name} has no {wanted}")
+    return ()
 
 
 def _save(search: Search, target: ChosenTarget, stem: Path) -> None:
@@ -92,8 +107,7 @@ def _say_finding(finding: Finding, target: ChosenTarget, path: Path) -> None:
         lines += ["It is flaky: the same calls in a fresh process do not always show it."]
         lines += [f"calls:  {path}"]
     else:
-        if earlier:
-            lines += [f"It needs {counted(len(earlier), 'earlier call')} in the same process."]
+        lines += [f"It fails {finding.needs}."] if finding.needs else []
         script = path.with_suffix(".py") if finding.script else "none, as only the case shows it"
         lines += [f"case:   {path}", f"script: {script}"]
     say(f"FOUND  {target.name}  {finding.symptom[0]}", "bold red")

@@ -7,13 +7,14 @@ from pathlib import Path
 
 from onehot_suite.cli.terminal import say, say_not_installed, table
 from onehot_suite.report.causes import counts_by_kind
-from onehot_suite.report.explaining import explain_groups, rerun_command
+from onehot_suite.report.explaining import explain_groups, rerun_command, without_memory
 from onehot_suite.report.gaps import unused_expects
+from onehot_suite.report.tables import LABELS
 from onehot_suite.report.timeline import Group
 from onehot_suite.stored.problems import headline, problems
 from onehot_suite.stored.results import Result, Results, TargetRecord
 from onehot_suite.stored.timings import Timings
-from onehot_suite.text import counted, first_and_more, indented
+from onehot_suite.text import counted, first_and_more, in_words, indented
 
 _OWN_PROBLEMS = ("not tried", "corrupting")
 _OWN_NOTES = {
@@ -21,7 +22,6 @@ _OWN_NOTES = {
     "unsupported": "",
     "undefined": ". Give the case an expect to have the answer checked.",
 }
-_COLUMNS = ("pass", "known", "fail", "crash", "timeout", "unsupported", "undefined")
 
 
 def say_failures(results: Results) -> None:
@@ -56,9 +56,8 @@ def say_why_it_fails(results: Results) -> None:
 
 
 def say_no_memory(results: Results) -> None:
-    for name, target in results.targets.items():
-        for case, shortage in target.no_memory.items():
-            say(f"NOT RUN  {name}  {case}: {shortage}", "yellow")
+    for line in without_memory(results):
+        say(line, "yellow")
 
 
 def say_stale(results: Results) -> None:
@@ -111,26 +110,28 @@ def say_ending(file: Results | Timings, page: Path, data: Path, *, all_targets: 
 def say_tally(results: Results) -> None:
     tally = results.tally()
     total = sum(tally.values(), Counter[str]())
-    columns = [c for c in _COLUMNS if total[c] or c not in ("crash", "timeout")]
-    table(
-        ("target", "version", *columns, "not run"),
-        (
-            (
-                name,
-                target.release.removeprefix(f"{name.partition('==')[0]} "),
-                *(tally[name][c] or "" for c in columns),
-                target.not_run or "",
-            )
-            for name, target in results.targets.items()
-        ),
-        numeric=len(columns) + 1,
-    )
+    columns = [label for label in LABELS if total[label] or label not in ("crash", "timeout")]
+    rows = []
+    for name, target in results.targets.items():
+        version = target.release.removeprefix(f"{name.partition('==')[0]} ")
+        counts = [*(tally[name][label] for label in columns), target.not_run]
+        rows.append((name, version, *(count or "" for count in counts)))
+    table(("target", "version", *columns, "not run"), rows, numeric=len(columns) + 1)
     for name, target in results.targets.items():
         if target.never_sent:
             features = "; ".join(target.never_sent)
             reason = f"as the contract {target.contract} does not cover them"
             say(f"Some features were not tested on {name}, {reason}: {features}.")
+    _say_only_one_hot(results)
     say_no_memory(results)
     if known := counts_by_kind(results):
         say(f"The known failures come from {known}.")
     say_why_it_fails(results)
+
+
+def _say_only_one_hot(results: Results) -> None:
+    others = [result for result in results.results if not results.cases[result.case].is_one_hot]
+    tried = {result.target for result in others if result.outcome}
+    if names := dict.fromkeys(result.target for result in others if result.target not in tried):
+        line = f"The cases of operations other than one-hot are unsupported on {in_words(names)}."
+        say(line, "dim")

@@ -17,9 +17,8 @@ def try_alone(
     by_id = {case.id: case for case in cases}
     cells = {(result.target, result.case): result for result in results.results}
     for target in (target for target in targets if target.entry.light):
-        for group in [group for group in results.groups if group.target == target.name][
-            :_MAX_GROUPS
-        ]:
+        groups = [group for group in results.groups if group.target == target.name]
+        for group in groups[:_MAX_GROUPS]:
             first = cells[target.name, group.cases[0]]
             if first.outcome and first.verdict != "timeout" and not first.flaky and len(cases) > 1:
                 run = TargetRun(target, [by_id[first.case]], options)

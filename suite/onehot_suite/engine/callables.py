@@ -18,7 +18,7 @@ from onehot_suite.engine.registry import known_entries, user_entry
 from onehot_suite.engine.resolving import contract_for, with_contract
 from onehot_suite.engine.targets import ChosenTarget, Device
 from onehot_suite.errors import InputError
-from onehot_suite.text import one_line
+from onehot_suite.text import numbered, one_line
 
 _INSTALLED = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
 _REGISTERING = threading.Lock()
@@ -34,8 +34,7 @@ def callable_target(
     stem = one_line(str(getattr(inner, "__name__", type(inner).__name__)))
     # Under a framework's name, it would be excused by that framework's deviations.
     taken = {*known_entries(), *(other.entry.name for other in others)}
-    numbered = (f"{stem}#{number}" for number in itertools.count(2))
-    name = next(each for each in itertools.chain([stem], numbered) if each not in taken)
+    name = next(each for each in numbered(stem, "#") if each not in taken)
     try:
         pickled = _pickled(function, getattr(inner, "__module__", ""))
     except Exception as error:

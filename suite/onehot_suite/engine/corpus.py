@@ -72,7 +72,7 @@ def load_cases(paths: Sequence[Path], dicts: Sequence[Mapping[str, Any]] = ()) -
     """The given cases, with the shipped deviations. Deviations alone go with the shipped cases."""
     corpus = load(paths, dicts)
     if not (paths or dicts) or (corpus.deviations and not (corpus.files or corpus.empty_files)):
-        corpus.cases = list(_shipped("one_hot", "pipelines").cases)
+        corpus.cases = list(_shipped("one_hot", "pipelines", "operations").cases)
     return with_shipped_deviations(corpus)
 
 

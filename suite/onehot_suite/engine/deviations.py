@@ -86,7 +86,8 @@ class TargetDeviations:
         claimed = [d for d in applying if d.id in self._claimed and not d.intermittent]
         # A fault of a later call of a series may not show once the first has been refused.
         is_plain = prepared.adapted.sent.site is None and not prepared.later
-        as_seen = self._target.device == "cpu" and is_plain
+        # Its conditions were drawn round the written cases, and may hold for more than fails.
+        as_seen = self._target.device == "cpu" and is_plain and not prepared.is_generated
         gone = match is None and not failure and as_seen
         detail, failed_call = judgement.detail, ""
         if extra:

@@ -13,7 +13,7 @@ from onehot_suite.judge.rules import rules_for
 from onehot_suite.judge.written_expect import as_array, check_elements, check_output
 from onehot_suite.spec.case import Case, Own
 from onehot_suite.spec.contract import Contract, Rule
-from onehot_suite.spec.loading.contracts import SUFFIXES, find_contract, rules_at
+from onehot_suite.spec.loading.contracts import SUFFIXES, find_contract, rules_of
 from onehot_suite.spec.pipeline_case import PipelineCase
 from onehot_suite.spec.record import FieldError
 
@@ -34,14 +34,15 @@ def check_expect(case: Case | PipelineCase, folder: Path, *, is_own: bool) -> Ow
         contract = find_contract(str(folder / name) if name.endswith(SUFFIXES) else name)
     except InputError as error:
         raise FieldError(str(error), "contract") from None
+    rules = rules_of(case, contract) if isinstance(case, Case) else contract
     try:
         if case.expect is not None:
-            _check(case, contract)
+            _check(case, rules)
     except FieldError as error:
-        if not (is_own and _could_be_right(case, contract)):
+        if not (is_own and _could_be_right(case, rules)):
             raise
         if case.contract:
-            return Own(contract, _conflict(case, contract, error))
+            return Own(contract, _conflict(case, rules, error))
     return Own(contract if case.contract else None)
 
 
@@ -49,7 +50,10 @@ def _check(case: Case | PipelineCase, contract: Contract) -> None:
     under = f'under the contract "{contract.name}"'
     if isinstance(case, Case):
         call = as_written(case, contract.signature)
-        expected = oracle.expect(call, rules_at(case.site, contract))
+        expected = oracle.expect(call, contract)
+        if call.operation != "one_hot" and case.expect != "error":
+            where = f"for the one-hot that {call.operation} implies"
+            as_array(case.expect, call.dtype, call.shape, where)
         if _wants_value(case.expect, expected.kind, expected.reason, under):
             as_array(case.expect, call.dtype, expected.call.shape, under)  # Before it allocates.
             check_output(case.expect, expected.output(), under)
@@ -78,7 +82,8 @@ def _wants_value(expect: Any, kind: str, reason: str, under: str) -> bool:
 
 def _could_be_right(case: Case | PipelineCase, contract: Contract) -> bool:
     """Whether it keeps to what all contracts agree on."""
-    common = contract.model_copy(update={**_DISPUTED, "past_max_rank": None, "column": None})
+    optional = dict.fromkeys(("past_max_rank", "column", "ignored_label"))
+    common = contract.model_copy(update=_DISPUTED | optional)
     if isinstance(case, Case):
         calls, outputs = [as_written(case, contract.signature)], [case.expect]
     else:
@@ -109,7 +114,7 @@ def _fits(expect: Any, expected: oracle.Expectation) -> bool:
 
 def _conflict(case: Case | PipelineCase, contract: Contract, error: FieldError) -> str:
     if isinstance(case, Case):
-        rules = rules_for(as_written(case, contract.signature), rules_at(case.site, contract))
+        rules = rules_for(as_written(case, contract.signature), contract)
     else:
         rules = rules_for(pipeline_as_written(case, contract.signature).call, contract)
     stated = (f'Its rule "{key}" is {r.rule}. {r.basis}'.strip() for key, r in rules.items())

@@ -7,7 +7,7 @@ from onehot_suite.spec.call_properties import DETAILS, EDGE_CASES, Measures
 from onehot_suite.spec.numbers import is_float
 from onehot_targets.call import Call, name_of
 
-_BOUNDS = (1, 2, 4, 8, 16, 32, 64, 128, 256, 1024, 4096, 2**14, 2**16, 2**20, 2**21, 2**24, 2**31)
+_BOUNDS = tuple(2**power for power in (*range(9), 10, 12, 14, 16, 18, *range(20, 26), 31))
 _VECTOR_WIDTHS = (2, 4, 8, 16)
 
 
@@ -17,10 +17,11 @@ def features(prepared: PreparedCase) -> list[str]:
     phrases = [
         "the call is invalid" if prepared.expectation.kind == "error" else "the call is valid"
     ]
-    phrases += _types(plain.call)
+    phrases += [f"the operation is {sent.call.operation}", *_types(plain.call)]
     phrases += [phrase for phrase, holds in EDGE_CASES.values() if holds(sent)]
     if sent.call.layout != "dense":
-        phrases += [f"the indices are {sent.call.layout}", "the layout is not dense"]
+        phrases += [f"the indices are {layout}" for layout in sent.call.layouts]
+        phrases.append("the layout is not dense")
     phrases += [phrase for phrase, holds in DETAILS.values() if holds(plain)]
     for quantity, amount in _amounts(plain).items():
         phrases += [f"{quantity} is above {bound:,}" for bound in _BOUNDS[::-1] if amount > bound]

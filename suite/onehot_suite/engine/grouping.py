@@ -39,6 +39,7 @@ class Example:
     features: dict[str, None]
     """An ordered set."""
     size: tuple[int, ...]
+    is_generated: bool
 
     def fits(self, rule: Rule) -> bool:
         return all(feature in self.features for feature in rule)
@@ -104,7 +105,8 @@ def _example(result: Result, prepared: PreparedCase) -> Example:
     call = prepared.expectation.call
     elements = max(call.indices.size, 1) * max(abs(call.depth or 1), 1)
     oddness = (not call.indices.size, len(result.adapted), bool(result.failed_call))
-    return Example(result, dict.fromkeys(features(prepared)), (*oddness, elements))
+    described = dict.fromkeys(features(prepared))
+    return Example(result, described, (*oddness, elements), prepared.is_generated)
 
 
 def _cover_each_symptom(failures: list[Example], passes: list[Example]) -> list[Group]:
@@ -176,7 +178,13 @@ def _record(target: str, group: Group, groups: list[Group]) -> FailureGroup:
 
     def atypical(member: Example) -> tuple[object, ...]:
         unlike = member.symptom != group.symptom or not member.fits(group.rule)
-        return member.only_in_type, unlike, any(map(member.fits, rivals)), member.size
+        return (
+            member.is_generated,
+            member.only_in_type,
+            unlike,
+            any(map(member.fits, rivals)),
+            member.size,
+        )
 
     members = sorted(group.members, key=atypical)
     fitting = sum(member.fits(group.rule) for member in members)

@@ -1,6 +1,8 @@
 """A contract in sentences."""
 
-from onehot_suite.spec.contract import Contract, Signature
+from collections.abc import Iterator
+
+from onehot_suite.spec.contract import Contract, OperationRules, Signature
 from onehot_suite.stored.results import Promise
 from onehot_suite.text import in_words
 
@@ -20,6 +22,8 @@ _SUBJECTS = {
 _FATES = {
     "off": "gives an all-off row",
     "wrap": "counts from the end, so -1 is the last class",
+    "clamp": "is taken for the nearest class",
+    "nan": "gives NaN",
     "error": "raises an error",
     "truncate": "is cut toward zero",
     "cast": "is cast to int64, which cuts it toward zero",
@@ -47,7 +51,20 @@ def promises(contract: Contract) -> list[Promise]:
     made.append(Promise(text=_signature(contract.signature), basis=contract.signature.basis))
     if left_open:
         made.append(Promise(text=f"It promises nothing for {in_words(left_open, 'or')}."))
+    if label := contract.ignored_label:
+        made.append(Promise(text=f"The label {label.rule} is ignored.", basis=label.basis))
+    for operation, rules in contract.operations.items():
+        made += _for_operation(f"In {rules.about or operation}", rules)
     return made
+
+
+def _for_operation(place: str, rules: OperationRules) -> Iterator[Promise]:
+    for field in ("negative", "out_of_range"):
+        rule, subject = getattr(rules, field), _SUBJECTS[field]
+        fate = "is undefined" if rule.rule == "undefined" else _FATES[rule.rule]
+        yield Promise(text=f"{place}, {subject} {fate}.", basis=rule.basis)
+    if label := rules.ignored_label:
+        yield Promise(text=f"{place}, the label {label.rule} is ignored.", basis=label.basis)
 
 
 def _signature(signature: Signature) -> str:

@@ -14,7 +14,8 @@ from onehot_targets.loader import is_library
 
 ENTRY_POINTS = "onehot_suite.targets"
 
-_KERNEL = {"has_releases": False, "has_signature": False, "maps_pipelines": True, "light": True}
+_KERNEL = dict.fromkeys(("maps_pipelines", "light", "swept"), True)
+_KERNEL |= {"has_releases": False, "has_signature": False}
 _TRAITS: dict[Kind, dict[str, Any]] = {
     "in-house": _KERNEL,
     "user": _KERNEL | {"eager": True, "unadapted": True, "lacks": ("output_shape",)},
@@ -43,6 +44,8 @@ class Entry(TargetFacts):
     """It has no dataset engine, so the suite calls it on each element of a pipeline."""
     light: bool = False
     """Its worker starts quickly."""
+    swept: bool = False
+    """It takes the sweep by default."""
     unadapted: bool = False
     """No adapter of ours speaks for it, so what it declines or is never sent is news."""
 

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, InstanceOf, TypeAdapter, ValidationError
 from onehot_suite.judge.caller import (
     BrokenProtocol,
     Declined,
+    Keep,
     LaterOutput,
     Misused,
     NoMemory,
@@ -115,7 +116,7 @@ class RemoteTarget:
         call: Call,
         output_bytes: int,
         *,
-        keep: bool = False,
+        keep: Keep = None,
         placement: Placement | None = None,
         series: Series = None,
     ) -> Array:
@@ -144,6 +145,10 @@ class RemoteTarget:
 
     def model(self, path: Path, inputs: Sequence[Array] | None, model_bytes: int) -> list[Array]:
         reply = self._request("model", path=str(path), inputs=inputs, model_bytes=model_bytes)
+        return _expect(_Outputs, reply).outputs
+
+    def function(self, inputs: Sequence[Array], model_bytes: int) -> list[Array]:
+        reply = self._request("function", inputs=inputs, model_bytes=model_bytes)
         return _expect(_Outputs, reply).outputs
 
     def measure(self, call: Call, output_bytes: int) -> Iterator[Measurement]:

@@ -13,7 +13,7 @@ from pathlib import Path
 from packaging.version import InvalidVersion, Version
 
 from onehot_suite.engine.environments.installing import release_environment
-from onehot_suite.engine.environments.interpreter import OWN, Environment, users_environment
+from onehot_suite.engine.environments.interpreter import OWN, Environment, environment_of
 from onehot_suite.engine.environments.uv import Notify
 from onehot_suite.engine.registry import (
     Entry,
@@ -45,16 +45,17 @@ def resolve(
     for_timing: bool = False,
 ) -> list[ChosenTarget]:
     """With no names, every installed target. Releases are installed once every name is read."""
+    environment, place = environment_of(python), argument("python", python)
+    if for_timing and python and _CLOCK not in environment.versions([_CLOCK]):
+        raise InputError(f"{place}: it lacks pytest-benchmark, which takes the timings")
     if not names:
-        if targets := installed_targets(device, python, for_timing=for_timing):
+        if targets := installed_targets(device, python):
             return targets
-        raise InputError(f"{argument('python', python)}: it has none of the frameworks")
-    environment = users_environment(python) if python else OWN
+        raise InputError(f"{place}: it has none of the frameworks")
     parsed = [parse_target(name, device) for name in dict.fromkeys(names)]
     if python:
         for target, pins in parsed:
             _check_fits(target, pins, environment)
-        _check_clock(environment, for_timing=for_timing)
         return [replace(target, environment=environment) for target, _ in parsed]
     for target, pins in parsed:
         if own := target.entry.own_environment:
@@ -62,12 +63,9 @@ def resolve(
     return [at_release(t, pins, notify, for_timing=for_timing) if pins else t for t, pins in parsed]
 
 
-def installed_targets(
-    device: Device = "cpu", python: Path | None = None, *, for_timing: bool = False
-) -> list[ChosenTarget]:
+def installed_targets(device: Device = "cpu", python: Path | None = None) -> list[ChosenTarget]:
     """Every default list comes from here. Each runs where it was found, so none is installed."""
-    environment = users_environment(python) if python else OWN
-    _check_clock(environment, for_timing=for_timing)
+    environment = environment_of(python)
     return [
         replace(parse_target(entry.name, device)[0], environment=environment, named=False)
         for entry in known_entries().values()
@@ -105,13 +103,12 @@ def at_release(
         others.append(_CLOCK)
     companions = [distributions_of(module)[0] for module in others]
     own = target.entry.own_environment
+    python = own.python if own else sys.executable
     try:
-        python = own.python if own else sys.executable
-        return replace(
-            target, environment=release_environment(packages, companions, notify, python)
-        )
+        environment = release_environment(packages, companions, notify, python)
     except InputError as error:
         raise type(error)(f'target "{target.name}": {error}') from None
+    return replace(target, environment=environment)
 
 
 def check_has_releases(entry: Entry) -> None:
@@ -138,12 +135,6 @@ def _check_fits(target: ChosenTarget, pins: Pins, environment: Environment) -> N
             f"{place}: it lacks {' and '.join(missing)}, which {target.name} needs. "
             f"With that Python, run: {install_command(target.entry, environment)}"
         )
-
-
-def _check_clock(environment: Environment, *, for_timing: bool) -> None:
-    if for_timing and environment != OWN and _CLOCK not in environment.versions([_CLOCK]):
-        place = argument("python", environment.python)
-        raise InputError(f"{place}: it lacks pytest-benchmark, which takes the timings")
 
 
 def _named_entry(text: str) -> tuple[Entry, Pins]:

@@ -1,6 +1,6 @@
 """Runs cases on targets side by side, and gathers the results."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from onehot_suite import machine
@@ -10,8 +10,6 @@ from onehot_suite.engine.environments.interpreter import OWN
 from onehot_suite.engine.registry import not_installed
 from onehot_suite.engine.target_run import Options, TargetRun
 from onehot_suite.engine.targets import ChosenTarget
-from onehot_suite.errors import Status
-from onehot_suite.stored.problems import problems
 from onehot_suite.stored.results import CauseRecord, DeviationRecord, Results
 from onehot_targets.cores import usable_cores
 
@@ -25,24 +23,18 @@ def run(
     targets: Sequence[ChosenTarget],
     options: Options,
     progress: Progress = lambda name, total: lambda: None,
+    plan: Mapping[ChosenTarget, Sequence[AnyCase]] | None = None,
 ) -> Results:
-    runs = [TargetRun(target, cases, options) for target in targets]
-    return run_each(corpus, cases, runs, options, progress)
+    """After Ctrl-C this returns what was finished, marked incomplete.
 
-
-def run_each(
-    corpus: Corpus,
-    cases: Sequence[AnyCase],
-    runs: Sequence[TargetRun],
-    options: Options,
-    progress: Progress = lambda name, total: lambda: None,
-) -> Results:
-    """After Ctrl-C this returns what was finished, marked incomplete."""
+    `plan` has those of the cases that each target takes. By default it takes them all.
+    """
+    runs = [TargetRun(target, plan[target] if plan else cases, options) for target in targets]
     with ThreadPoolExecutor(len(usable_cores())) as pool:
         try:
             futures = [
                 pool.submit(lambda r: r.execute(progress(r.target.name, len(r.cases))), each)
-                for each in sorted(runs, key=_slowest_first)
+                for each in (runs if options.in_order else sorted(runs, key=_slowest_first))
             ]
             for future in futures:
                 future.result()
@@ -57,6 +49,10 @@ def run_each(
 def gather(
     corpus: Corpus, cases: Sequence[AnyCase], runs: Sequence[TargetRun], options: Options
 ) -> Results:
+    written = sum(not case.is_generated for case in cases)
+    for each in runs:
+        generated = sum(case.is_generated for case in each.cases)
+        each.record.not_run = written + generated - len(each.results)
     results = [result for each in runs for result in each.results]
     cited = {name for result in results for name in (result.deviation, *result.stale)}
     deviations = [deviation for deviation in options.deviations if deviation.id in cited]
@@ -78,17 +74,6 @@ def gather(
         causes={cause.id: CauseRecord(**cause.model_dump(exclude={"id"})) for cause in causes},
         not_installed=not_installed_beside([each.target for each in runs]),
     )
-
-
-def status(results: Results) -> Status:
-    kinds = {problem.kind for problem in problems(results)}
-    if "interrupted" in kinds:
-        return Status.INTERRUPTED
-    if "suite fault" in kinds:
-        return Status.SUITE_FAULT
-    if "not started" in kinds:
-        return Status.COULD_NOT_START
-    return Status.UNEXPECTED if kinds else Status.OK
 
 
 def not_installed_beside(targets: Sequence[ChosenTarget]) -> dict[str, str]:

@@ -18,9 +18,12 @@ from onehot_suite.judge.caller import Died, NoMemory, SuiteFault
 from onehot_suite.judge.prepared_case import PreparedCase
 from onehot_suite.judge.verdicts import Judgement, unjudged
 from onehot_suite.stored.results import Outcome
+from onehot_suite.text import first_and_more
 
 # Past this many, calls that halving could not blame are not each given a worker of their own.
 _MAX_SINGLE_RERUNS = 64
+_MAX_KEPT_INDICES = 2**23
+"""A worker's calls are kept to be replayed. Past this many indices, another worker takes over."""
 _REPEATS = 12
 _CONFIRMATIONS = 2
 _SUSPECTS_NAMED = 6
@@ -37,6 +40,7 @@ class Supervisor:
         self._launcher, self._report, self._replay_always = launcher, report, replay_always
         self._worker: Worker | None = launcher.start()
         self._history: list[PreparedCase] = []
+        self._kept = 0
         self._queue: deque[PreparedCase] = deque()
         self.device = self._worker.device
         self.incidents: list[str] = []
@@ -107,12 +111,15 @@ class Supervisor:
             except Died as death:
                 self._investigate(death, prepared)
                 continue
+            self._kept = prepared.adapted.sent.indices.size + (self._kept if self._history else 0)
             self._history.append(prepared)
             self.evidence = self._history
             self._report(prepared, judgement, worker.printed() if judgement.symptom else "")
             if not worker.usable:
                 worker.kill()
                 self._worker, self._history = None, []
+            elif prepared.is_generated and self._kept > _MAX_KEPT_INDICES:
+                self._retire()
 
     def _retire(self) -> None:
         if self._worker:
@@ -136,7 +143,8 @@ class Supervisor:
         if in_flight is None and self._death_of([]):
             self.incidents.append(f"with no call made, the worker still {death.cause} at exit")
             return
-        suspects = f"The suspects, latest first: {_named([*history, *witnesses][::-1])}."
+        latest_first = [each.id for each in reversed(self.evidence)]
+        suspects = f"The suspects, latest first: {first_and_more(latest_first, _SUSPECTS_NAMED)}."
         if in_flight and not guilty and self._death_of(witnesses * _REPEATS):
             self._blame_as_flaky(in_flight, death, f"Only some reruns die. {suspects}")
             return
@@ -208,12 +216,6 @@ def _judge_death(prepared: PreparedCase, death: Died, circumstance: str) -> Judg
     during = None if circumstance else death.during  # That call may be another case's.
     judgement = Judgement(death.kind, outcome, death.kind, cause, prepared.expected(), during)
     return replace(judgement, died_later=circumstance in (_DAMAGED_THE_EXIT, _DAMAGED_A_LATER_CALL))
-
-
-def _named(cases: Sequence[PreparedCase]) -> str:
-    more = len(cases) - _SUSPECTS_NAMED
-    named = ", ".join(each.id for each in cases[:_SUSPECTS_NAMED])
-    return f"{named} and {more} more" if more > 0 else named
 
 
 def _run(prepared: PreparedCase, worker: Worker) -> Judgement:

@@ -1,1 +1,1 @@
-"""Makes calls of its own, and shrinks those that show a fault."""
+"""Makes calls of its own, for the sweep and for a search, and shrinks those that show a fault."""

@@ -1,18 +1,21 @@
 """Writes a finding as a case file, and as a script that needs nothing of this suite."""
 
+import math
 import re
 from collections.abc import Sequence
 from pathlib import Path
-
-import numpy as np
+from typing import Any
 
 from onehot_suite.engine.targets import ChosenTarget
-from onehot_suite.explore.drawing import Fields
+from onehot_suite.explore.calls import Fields, as_case
 from onehot_suite.explore.search import Finding
+from onehot_suite.explore.variations import without
 from onehot_suite.spec.loading.writing_cases import cases_text
+from onehot_suite.spec.numbers import to_json
 from onehot_suite.stored.files import write_text
 
 _EARLIER = "The last case failed after this one, in the same process."
+_MAX_LISTED = 32
 
 
 def file_stems(targets: Sequence[ChosenTarget]) -> dict[str, str]:
@@ -28,10 +31,7 @@ def write_finding(finding: Finding, target: ChosenTarget, stem: Path) -> Path:
     """Returns the path of the calls. Those of a flaky one may pass, so they are no case file."""
     suffix = "yaml" if finding.confirmed else "txt"
     path = stem.with_name(f"{stem.name}-{finding.symptom[0]}.{suffix}")
-    *earlier, last = finding.calls
-    name, about = f"search/{path.stem}", f"{target.name}: {finding.result.detail}"
-    cases = [_case(call, f"{name}/earlier-{n}", _EARLIER) for n, call in enumerate(earlier, 1)]
-    write_text(path, cases_text([*cases, _case(last, name, about)]))
+    write_text(path, finding_text(finding, target, f"search/{path.stem}", "onehot-suite search"))
     if finding.script:
         write_text(path.with_suffix(".py"), finding.script)
     elif finding.confirmed:
@@ -39,9 +39,28 @@ def write_finding(finding: Finding, target: ChosenTarget, stem: Path) -> Path:
     return path
 
 
-def _case(call: Fields, case_id: str, about: str) -> Fields:
-    fields = dict(call)
-    if fields["indices"]:
-        shape = fields.pop("shape")
-        fields["indices"] = np.array(fields["indices"], object).reshape(shape).tolist()
-    return {"id": case_id, "about": about, "source": "onehot-suite search", **fields}
+def finding_text(finding: Finding, target: ChosenTarget, name: str, source: str) -> str:
+    *earlier, last = (_spelling_nan(_as_typed(call)) for call in finding.calls)
+    cases = [
+        {"id": f"{name}/earlier-{number}", "about": _EARLIER, "source": source, **call}
+        for number, call in enumerate(earlier, 1)
+    ]
+    about = f"{target.name}: {finding.result.detail}"
+    return cases_text([*cases, {"id": name, "about": about, "source": source, **last}])
+
+
+def _spelling_nan(value: Any) -> Any:
+    """YAML's own .nan is read back with its sign bit set."""
+    if isinstance(value, dict):
+        return {key: _spelling_nan(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return list(map(_spelling_nan, value))
+    return "nan" if isinstance(value, float) and math.isnan(value) else value
+
+
+def _as_typed(call: Fields) -> Fields:
+    """A few indices are written out."""
+    if not 0 < math.prod(call["shape"]) <= _MAX_LISTED or "shape" in call.get("neighbour", {}):
+        return call
+    fields = call | {"indices": to_json(as_case(call).array())}
+    return fields if "indices" in call.get("neighbour", {}) else without(fields, "shape")

@@ -1,9 +1,8 @@
 """Searches one target for calls on which it breaks its contract."""
 
 import re
-import threading
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -11,15 +10,17 @@ from pydantic import ValidationError
 
 from onehot_suite.engine.deviations import TargetDeviations
 from onehot_suite.engine.supervisor import Supervisor
+from onehot_suite.engine.target_run import Options
 from onehot_suite.engine.targets import ChosenTarget
-from onehot_suite.explore.drawing import Fields, as_case
+from onehot_suite.explore.calls import Fields, as_case
+from onehot_suite.explore.conditions import conditions
 from onehot_suite.explore.shrinking import fewest, shrink
 from onehot_suite.judge.prepared_case import PreparedCase
 from onehot_suite.judge.verdicts import Judgement
 from onehot_suite.repro.script import PATIENCE_SECONDS, failing_script
 from onehot_suite.spec.call_properties import oddities_of
-from onehot_suite.spec.deviation import Deviation
 from onehot_suite.stored.results import Result
+from onehot_suite.text import counted, in_words
 
 _CALLS_PER_WORKER = 2000
 """Bounds the calls that must be replayed to find which one damaged a worker."""
@@ -40,6 +41,8 @@ class Finding:
     """These calls, and no others, showed it in a fresh worker."""
     script: str | None = None
     """A standalone script that was seen to fail."""
+    needs: str = ""
+    """The conditions under which it shows, in words."""
 
     @property
     def symptom(self) -> tuple[str | None, str]:
@@ -50,7 +53,7 @@ class Finding:
 
     def covers(self, other: "Finding") -> bool:
         """The same symptom, on a call that has everything that is odd about this one."""
-        same = self.symptom == other.symptom
+        same = self.symptom == other.symptom and _same_operation(self.prepared, other.prepared)
         is_simpler = not other.confirmed or (self.confirmed and len(self.calls) <= len(other.calls))
         return (same and is_simpler) and (
             bool(self.symptom[1]) or _oddities(self.prepared) <= _oddities(other.prepared)
@@ -59,19 +62,22 @@ class Finding:
 
 class Search:
     def __init__(
-        self, target: ChosenTarget, deviations: Sequence[Deviation], timeout: float
+        self, target: ChosenTarget, options: Options, *, with_scripts: bool = True
     ) -> None:
-        self._target, self._timeout = target, timeout
+        self._target, self._options, self._with_scripts = target, options, with_scripts
+        deviations = options.deviations if options.excuse else []
         self._known = TargetDeviations(target, deviations, excuse=True)
         self._fields: dict[str, Fields] = {}
         self._failures: list[Finding] = []
         self._deadline = 0.0
+        self._gave_up = False
+        """Shrinking the failure at hand was cut short, so it may have more than it needs."""
         self.findings: list[Finding] = []
         self.incidents: list[str] = []
         self.examples = self.made = self.right_values = 0
 
     def run(self, calls: Iterable[Fields], seconds: float) -> None:
-        launcher = self._target.launcher(self._timeout, threading.Event())
+        launcher = self._target.launcher(self._options.timeout, self._options.cancel)
         with Supervisor(launcher, self._report, replay_always=False) as self._supervisor:
             self._deadline = time.monotonic() + seconds  # A framework can take long to start.
             self.incidents = self._supervisor.incidents
@@ -113,7 +119,8 @@ class Search:
 
     def _would_die(self, prepared: PreparedCase) -> bool:
         deaths = [f for f in self.findings if f.result.verdict in ("crash", "timeout")]
-        return any(set() < _oddities(death.prepared) <= _oddities(prepared) for death in deaths)
+        alike = (death.prepared for death in deaths if _same_operation(death.prepared, prepared))
+        return any(set() < _oddities(death) <= _oddities(prepared) for death in alike)
 
     def _report(self, prepared: PreparedCase, judgement: Judgement, printed: str) -> None:
         result = self._known.result(prepared, judgement, printed)
@@ -124,13 +131,15 @@ class Search:
 
     def _examine_failures(self) -> None:
         while self._failures:
-            failure = self._failures.pop(0)
+            failure, self._gave_up = self._failures.pop(0), False
             if (
                 self._is_new(failure)
                 and self._is_new(smallest := self._shrink(failure))
                 and self._is_new(found := self._confirm(smallest, failure))
             ):
-                found = self._with_script(found) if found.confirmed else found
+                if found.confirmed:
+                    found = replace(found, needs=self._needs(found))
+                    found = self._with_script(found) if self._with_scripts else found
                 self.findings = [*(f for f in self.findings if not found.covers(f)), found]
 
     def _is_new(self, failure: Finding) -> bool:
@@ -146,8 +155,9 @@ class Search:
 
         def still_fails(fields: Fields) -> bool:
             nonlocal smallest
+            self._gave_up |= not self._has_time
             try:
-                prepared = self._try(fields) if self._has_time else None
+                prepared = None if self._gave_up else self._try(fields)
             except ValidationError:  # A simpler type may not hold the values.
                 return False
             for seen in self._failures:
@@ -157,14 +167,14 @@ class Search:
                     return True
             return False
 
-        if not failure.judgement.died_later:
+        if not _needs_a_fresh_worker(failure):
             shrink(failure.calls[-1], still_fails)
         return smallest
 
     def _confirm(self, smallest: Finding, first: Finding) -> Finding:
         """Finds the calls that show it in a fresh worker, and not just by luck."""
         found = self._replay(smallest.calls[-1:])
-        if not found or smallest.judgement.died_later:
+        if not found or _needs_a_fresh_worker(smallest):
             found = found or self._replay(smallest.calls) or self._replay(first.calls)
             found = found and self._shrink_afresh(found)
         is_slow = not self._target.entry.light or first.result.verdict == "timeout"
@@ -172,9 +182,36 @@ class Search:
             return found
         return replace(first, confirmed=False)
 
+    def _needs(self, found: Finding) -> str:
+        *earlier, last = found.calls
+        neighbour = last.get("neighbour")
+        # A neighbour is the first thing that shrinking tries to do without.
+        if self._gave_up and not (neighbour and self._has_time and not earlier):
+            return ""
+        if neighbour:
+            changed = in_words(key for key in neighbour if key != "keep_results")
+            alive = ", while its result is alive" if neighbour.get("keep_results") else ""
+            return f"only after a call that differs in its {changed}{alive}"
+        if earlier or found.judgement.died_later:
+            return f"only after {counted(len(earlier), 'earlier call')}" if earlier else ""
+
+        is_quick = self._target.entry.light and found.result.verdict != "timeout"
+
+        def fails(fields: Fields) -> bool | None:
+            known = len(self._failures)
+            try:
+                prepared = self._try(fields) if is_quick or self._has_time else None
+            except ValidationError:
+                return None
+            seen, self._failures[known:] = self._failures[known:], []
+            return any(each.symptom == found.symptom for each in seen) if prepared else None
+
+        needs = conditions(last, found.prepared.contract.signature, fails)
+        return needs if is_quick or self._has_time else ""
+
     def _with_script(self, found: Finding) -> Finding:
         cases = [self._target.prepare(as_case(fields)) for fields in found.calls]
-        seconds = self._timeout if found.result.verdict == "timeout" else PATIENCE_SECONDS
+        seconds = self._options.timeout if found.result.verdict == "timeout" else PATIENCE_SECONDS
         script = failing_script(cases, self._target, found.judgement.during, seconds)
         return replace(found, script=script)
 
@@ -184,7 +221,8 @@ class Search:
         def still_fails(calls: list[Fields]) -> bool:
             nonlocal found, replays
             replays += 1
-            seen = self._replay(calls) if self._has_time and replays <= _MAX_REPLAYS else None
+            self._gave_up |= not self._has_time or replays > _MAX_REPLAYS
+            seen = None if self._gave_up else self._replay(calls)
             if seen and seen.symptom == found.symptom:
                 found = seen
             return found is seen
@@ -214,10 +252,18 @@ class Search:
         return None
 
 
+def _needs_a_fresh_worker(failure: Finding) -> bool:
+    """In the worker at hand, what an attempt leaves behind would sway the next."""
+    return failure.judgement.died_later or "neighbour" in failure.calls[-1]
+
+
+def _same_operation(one: PreparedCase, other: PreparedCase) -> bool:
+    return one.adapted.sent.operation == other.adapted.sent.operation
+
+
 def _oddities(prepared: PreparedCase) -> set[str]:
     call, oddities = prepared.adapted.sent, oddities_of(prepared.adapted.sent)
-    if call.layout != "dense":
-        oddities.add(call.layout)
+    oddities |= set(call.layouts) - {"dense"}
     if call.dtype.name not in (prepared.contract.signature.default_dtype, call.indices.dtype.name):
         oddities.add("other-output-type")
     return oddities

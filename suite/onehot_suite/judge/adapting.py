@@ -56,6 +56,10 @@ def as_written(case: Case, signature: Signature) -> Call:
         defaults=case.defaults,
         any_dtype=signature.any_dtype,
         layout=case.layout,
+        memory_order=case.memory_order,
+        operation=case.computed,
+        values_at=case.values_at,
+        table_at=case.table_at,
     )
 
 
@@ -71,6 +75,7 @@ def later_calls(case: Case, sent: Call) -> tuple[Call, ...] | None:
                 sent,
                 is_later=True,
                 layout="dense",
+                memory_order=(),
                 indices=indices,
                 depth=sent.depth if later.depth is None else later.depth,
             )
@@ -106,8 +111,10 @@ def adapt(
             dtype = sent.dtype if takes_dtype else default_dtype(sent.indices, signature)
             sent = replace(sent, on_value=dtype.type(1), off_value=dtype.type(0), dtype=dtype)
             steps.append("values")
-        if sent.layout in signature.refused_layouts:
-            sent = replace(sent, layout="dense")
+        if sent.values_at == "run" and "values" not in signature.arguments:
+            sent = replace(sent, values_at="build")
+        if signature.refused_layouts.intersection(sent.layouts):
+            sent = replace(sent, layout="dense", memory_order=())
             steps.append("layout")
     outside = _outside(sent, signature, any_rank)
     return Adapted(written, sent, tuple(steps), outside, _impossible(sent, signature))
@@ -181,7 +188,8 @@ def _outside(call: Call, signature: Signature, any_rank: bool) -> str | None:
         return "an axis below -1"
     if not any_rank and signature.max_rank is not None and call.indices.ndim > signature.max_rank:
         return f"a rank above {signature.max_rank}"
-    return f"{call.layout} indices" if call.layout in signature.refused_layouts else None
+    refused = (layout for layout in call.layouts if layout in signature.refused_layouts)
+    return next((f"{layout} indices" for layout in refused), None)
 
 
 def _impossible(call: Call, signature: Signature) -> str | None:
@@ -193,7 +201,10 @@ def _impossible(call: Call, signature: Signature) -> str | None:
         "inferred_depth": (call.depth is None, "it cannot infer a depth"),
         "depth_vector": (bool(call.depth_shape), "it takes no vector as the depth"),
         "axis": (call.axis != -1, "it takes no axis"),
-        "values": (not call.has_plain_values, "it takes no on and off values"),
+        "values": (
+            not call.has_plain_values or call.values_at == "run",
+            "it takes no on and off values",
+        ),
         "dtype": (not _takes_dtype(call, signature), "it takes no output type"),
     }
     for argument, (needed, reason) in lacking.items():

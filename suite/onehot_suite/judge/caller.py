@@ -11,6 +11,8 @@ from onehot_targets.pipeline import Pipeline, PipelineOutput
 
 Series = Literal["first", "later", None]
 """A later call of a series is made on the function or model that was built for the first."""
+Keep = Literal["call", "result", None]
+"""A kept call can be made again. A kept result is watched until a call's result is not kept."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +20,8 @@ class ExtraCall:
     """A call that the suite makes beside the case's own, to check something about it."""
 
     purpose: (
-        Literal["control", "plain-values", "refilled", "scribbled", "later", "announced"]
+        Literal["control", "plain-values", "refilled", "scribbled", "announced"]
+        | Literal["later", "neighbour"]
         | Placement
     )
     call: Call
@@ -101,7 +104,7 @@ class Caller(Protocol):
         call: Call,
         output_bytes: int,
         *,
-        keep: bool = False,
+        keep: Keep = None,
         placement: Placement | None = None,
         series: Series = None,
     ) -> Array: ...

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from onehot_suite.judge.caller import ExtraCall
-from onehot_suite.judge.oracle import OFF, REFUSED, Expectation
+from onehot_suite.judge.oracle import NAN, OFF, REFUSED, Expectation
 from onehot_suite.spec.numbers import is_comparable, is_float, to_json
 from onehot_suite.spec.verdict import Symptom
 from onehot_targets.call import STRING, Array, Call, name_of
@@ -54,6 +54,10 @@ def hot_in(row: Array, call: Call) -> list[int]:
         block = row[start : start + _BLOCK_ELEMENTS]
         hot += (np.flatnonzero(~identical(block, call.off_value))[:_SHOWN] + start).tolist()
     return hot[:_SHOWN]
+
+
+def is_nan(row: Array) -> bool:
+    return is_float(row.dtype) and row.size > 0 and bool(np.isnan(row).all())
 
 
 def find_mismatch(output: Array, expected: Expectation) -> Mismatch | None:
@@ -105,6 +109,11 @@ def _in_type(call: Call, dtype: np.dtype[Any]) -> Call | None:
 def _compare_values(output: Array, expected: Expectation) -> Mismatch | None:
     call = expected.call
     assert expected.classes is not None
+    for number in np.flatnonzero(expected.classes == NAN).tolist():
+        row = row_at(output, call, tuple(map(int, np.unravel_index(number, call.indices.shape))))
+        if not is_nan(row):
+            detail = f"expected NaN, got {_hot(hot_in(row, call))}{_whose(number, call)}"
+            return Mismatch("wrong-value", detail)
     outer, inner = (
         math.prod(call.shape[: call.position]),
         math.prod(call.shape[call.position + 1 :]),
@@ -129,6 +138,8 @@ def _compare_values(output: Array, expected: Expectation) -> Mismatch | None:
             detail = (
                 f"expected {to_json(wanted)} at class {d.start + at[1]}, got {to_json(block[at])}"
             )
+            if call.operation != "one_hot":
+                detail = "it gave NaN, or a value that belongs to no row"
             return Mismatch("wrong-value", detail + _whose(flat_index, call))
         first = flat_index if first is None else first
         missing |= bool((wrong & wants_on).any())

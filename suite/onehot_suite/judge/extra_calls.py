@@ -18,6 +18,8 @@ from onehot_targets.call import Array, Call, Placement, name_of, repeated_axes
 
 MAX_REPEATED_BYTES = 2**28
 """A larger output is asked for only once, as the checks hold six copies of it."""
+MAX_GENERATED_BYTES = 2**20
+"""The same for a generated case, as there are hundreds that are larger."""
 _STALE = "it gave the answer for the earlier indices"
 _OVERWROTE = "it wrote over the result of an earlier call"
 
@@ -27,6 +29,7 @@ CIRCUMSTANCES = {
     "refilled": "when it was called again, with its indices refilled in place",
     "scribbled": "when it was called again, after the caller had changed the earlier results",
     "later": "in a later call of the same function or model",
+    "neighbour": "after a call that differed from it",
     "announced": "when it was asked for the output's shape and type before it ran",
     "unaligned": "when its buffers were aligned only to their type, so it needs more alignment",
     "page-end": "when each buffer ended at a protected page, so it reads past the end of one",
@@ -119,7 +122,7 @@ def check_refusal_of_refilled(
         return None
     try:
         with during(ExtraCall("control", control)):
-            caller.one_hot(control, size, keep=True)
+            caller.one_hot(control, size, keep="call")
         with during(extra := ExtraCall("refilled", invalid)):
             caller.again(invalid.indices)
     except Raised:
@@ -144,12 +147,20 @@ def _rolled(array: Array) -> Array:
     return np.roll(array, 1, tuple(range(array.ndim))) if array.ndim else array
 
 
-def check_later(caller: Caller, calls: Sequence[Call], contract: Contract) -> Mismatch | None:
+def check_later(
+    caller: Caller, calls: Sequence[Call], contract: Contract, *, keep: bool
+) -> Mismatch | None:
+    """They are the rest of a series, or neighbours, whose results may be kept."""
     for call in calls:
         expected = oracle.expect(call, contract)
         try:
-            with during(extra := ExtraCall("later", call)):
-                output = caller.one_hot(call, output_bytes(expected), series="later")
+            with during(extra := ExtraCall("later" if call.is_later else "neighbour", call)):
+                output = caller.one_hot(
+                    call,
+                    output_bytes(expected),
+                    keep="result" if keep and call is not calls[-1] else None,
+                    series="later" if call.is_later else None,
+                )
         except Raised as raised:
             if expected.kind == "value" or set(raised.bases) & set(ACCIDENTS):
                 raise
@@ -183,10 +194,10 @@ def output_bytes(expectation: oracle.Expectation) -> int:
 
 
 def check_placed(
-    caller: Caller, call: Call, expected: oracle.Expectation, size: int
+    caller: Caller, call: Call, expected: oracle.Expectation, size: int, *, thorough: bool
 ) -> Mismatch | None:
     """Alignment comes first, as a buffer that ends at a page is not aligned either."""
-    for placement in get_args(Placement):
+    for placement in get_args(Placement) if thorough else ("unaligned", "page-end"):
         with during(extra := ExtraCall(placement, call)):
             output = caller.one_hot(replace(call, layout="dense"), size, placement=placement)
         if mismatch := find_mismatch(output, expected):

@@ -8,14 +8,15 @@ import numpy as np
 
 from onehot_suite.limits import IMPOSSIBLE_ELEMENTS
 from onehot_suite.spec.contract import Contract
-from onehot_suite.spec.numbers import widened
+from onehot_suite.spec.numbers import distinct, is_float, widened
 from onehot_targets.call import Array, Call
 
-OFF, REFUSED, UNDEFINED = -1, -2, -3
+OFF, REFUSED, UNDEFINED, NAN = -1, -2, -3, -4
 Kind = Literal["value", "error", "undefined"]
 Asked = tuple[Call, Kind]
 """A call, and what the contract asks for on it."""
-_FATE = {"off": OFF, "error": REFUSED, "undefined": UNDEFINED}
+_FATE = {"off": OFF, "error": REFUSED, "nan": NAN, "clamp": UNDEFINED, "undefined": UNDEFINED}
+"""For an index that has no class, not even a nearest one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,21 +26,23 @@ class Expectation:
     call: Call
     """The call in plain form, with its depth inferred."""
     classes: Array | None = None
-    """For each index its hot class, OFF, REFUSED or UNDEFINED. None if no shape is right."""
+    """For each index its hot class, OFF, NAN, REFUSED or UNDEFINED. None if no shape is right."""
 
     def output(self) -> Array:
-        """The whole output, with an off row for every index that has no class."""
+        """The whole output, with an off row for an index that is refused or undefined."""
         call = self.call
         assert self.classes is not None
         rows = np.full((self.classes.size, call.shape[call.position]), call.off_value, call.dtype)
         for row, hot in zip(rows, self.classes.flat, strict=True):
             if hot >= 0:
                 row[hot] = call.on_value
+            elif hot == NAN:
+                row[:] = np.nan
         return np.moveaxis(rows.reshape(*self.classes.shape, rows.shape[1]), -1, call.position)
 
 
 def hot_class(index: float, depth: int, contract: Contract) -> int:
-    """The class that one index makes hot, or else OFF, REFUSED or UNDEFINED."""
+    """The class that one index makes hot, or else OFF, NAN, REFUSED or UNDEFINED."""
     if isinstance(index, float):
         rule = contract.float_indices.rule
         if rule == "undefined" and not index.is_integer():
@@ -49,22 +52,24 @@ def hot_class(index: float, depth: int, contract: Contract) -> int:
         if not math.isfinite(index):
             return _FATE[contract.out_of_range.rule]
         index = math.trunc(index)
-    if index < 0:
-        if contract.negative.rule != "wrap":
-            return _FATE[contract.negative.rule]
-        index += depth
-    return index if 0 <= index < depth else _FATE[contract.out_of_range.rule]
+    if contract.ignored_label and index == contract.ignored_label.rule:
+        return OFF
+    fate = contract.negative.rule if index < 0 else contract.out_of_range.rule
+    if fate == "wrap":
+        index, fate = index + depth, contract.out_of_range.rule
+    if 0 <= index < depth or (fate == "clamp" and depth):
+        return min(max(index, 0), depth - 1)
+    return _FATE[fate]
 
 
 def hot_classes(indices: Array, depth: int, contract: Contract) -> Array:
     flat = widened(indices).ravel()
     is_integer = flat.size > 0 and np.can_cast(flat.dtype, np.int64)
-    if is_integer and (high := int(flat.max())) - (low := int(flat.min())) < flat.size:
-        distinct, places = list(range(low, high + 1)), flat.astype(np.int64) - low  # No sorting.
+    if is_integer and (high := int(flat.max())) - (low := int(flat.min())) < flat.size // 64:
+        found, places = list(range(low, high + 1)), flat.astype(np.int64) - low  # No sorting.
     else:
-        found = np.unique(flat)
-        distinct, places = found.tolist(), np.searchsorted(found, flat)
-    classes = np.array([hot_class(i, depth, contract) for i in distinct], np.int64)
+        found, places = (values := distinct(flat)).tolist(), np.searchsorted(values, flat)
+    classes = np.array([hot_class(i, depth, contract) for i in found], np.int64)
     return classes[places].reshape(indices.shape)
 
 
@@ -93,6 +98,8 @@ def expect(call: Call, contract: Contract) -> Expectation:
         return Expectation(kind, "no memory holds an output of this shape", call)
 
     classes = hot_classes(call.indices, depth, contract)
+    if not is_float(call.dtype):
+        classes = np.where(classes == NAN, UNDEFINED, classes)
     rules = [
         ((classes == REFUSED).any(), "error", "an index is out of range"),
         (depth == 0, contract.zero_depth.rule, "the depth is 0"),
@@ -138,7 +145,15 @@ def plain_form(call: Call) -> Call:
     """The plain call that a valid call in clDNN's form stands for."""
     assert call.output_shape is not None
     depth = call.output_shape[call.axis]
+    if not isinstance(call.layout, str):
+        order = tuple(axis - 1 for axis in call.memory_order if axis)
+        call = replace(call, layout=call.layout[1:], memory_order=order)
     return replace(call, indices=call.indices[0], depth=depth, output_shape=None)
+
+
+def _with_vector(call: Call, indices: Array) -> Call:
+    layout = call.layout if isinstance(call.layout, str) else "dense"
+    return replace(call, indices=indices, axis=-1, layout=layout, memory_order=())
 
 
 def without_faults(call: Call, contract: Contract) -> Call:
@@ -151,11 +166,11 @@ def without_faults(call: Call, contract: Contract) -> Call:
     if call.depth_shape == (0,):
         call = replace(call, depth_shape=(1,))
     if _is_past_max_rank(call, contract):
-        call = replace(call, indices=call.indices.ravel(), axis=-1)
+        call = _with_vector(call, call.indices.ravel())
     if (call.indices.ndim == 0 and contract.scalar.rule == "undefined") or (
         call.indices.size == 0 and contract.empty.rule == "undefined"
     ):  # The target is free to refuse these, so they would prove nothing.
-        call = replace(call, indices=np.zeros(1, call.indices.dtype), axis=-1)
+        call = _with_vector(call, np.zeros(1, call.indices.dtype))
     expected = expect(call, contract)
     if expected.classes is None or expected.call.depth == 0:
         call = replace(call, depth=3)

@@ -1,6 +1,7 @@
 """Boils an output or an error down to the outcome that is stored."""
 
 import hashlib
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,8 +9,8 @@ from dataclasses import replace
 import numpy as np
 
 from onehot_suite.judge.caller import Raised
-from onehot_suite.judge.comparison import hot_in, identical, row_at
-from onehot_suite.judge.oracle import OFF, Expectation
+from onehot_suite.judge.comparison import hot_in, identical, is_nan, row_at
+from onehot_suite.judge.oracle import NAN, OFF, Expectation
 from onehot_suite.spec.numbers import OUTPUT_TYPES, is_comparable, to_json, widened
 from onehot_suite.stored.results import Expected, Outcome, Row
 from onehot_targets.call import STRING, Array, Call
@@ -21,10 +22,15 @@ _CHUNK = 2**20
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _FOLDERS = re.compile(r"(?<![\w/])(?:/[\w.+@-]+){2,}/")
 """Reports get shared, so the folders of an absolute path stay out of them."""
+_ROOTLESS = re.compile(r"(?<![\w.+@-])((?:[\w+@-][\w.+@-]*/){2})(?:[\w.+@-]+/)*")
+"""So do those of a path of this machine without its first slash, as torch.compile prints one."""
 
 
 def shareable(message: str) -> str:
-    return _FOLDERS.sub(".../", _COLOUR.sub("", message)).strip()
+    def hidden(path: re.Match[str]) -> str:
+        return ".../" if os.access(f"/{path[1]}", os.F_OK) else path[0]
+
+    return _ROOTLESS.sub(hidden, _FOLDERS.sub(".../", _COLOUR.sub("", message))).strip()
 
 
 def error_outcome(raised: Raised) -> Outcome:
@@ -43,11 +49,15 @@ def value_outcome(output: Array, call: Call) -> Outcome:
         off, on = np.arange(2).astype(output.dtype)  # Rows can be read in another type too.
         call = replace(call, on_value=on, off_value=off, dtype=output.dtype)
     if _fits(output, call):
-        outcome.rows = [
-            Row(index=to_json(call.indices[place]), hot=hot_in(row_at(output, call, place), call))
-            for place in unusual_places(call)
-        ]
+        outcome.rows = [_row(output, call, place) for place in unusual_places(call)]
     return outcome
+
+
+def _row(output: Array, call: Call, place: tuple[int, ...]) -> Row:
+    row, index = row_at(output, call, place), to_json(call.indices[place])
+    if call.has_plain_values and is_nan(row):
+        return Row(index=index, hot=[], nan=True)
+    return Row(index=index, hot=hot_in(row, call))
 
 
 def elements_outcome(elements: Sequence[Array], call: Call) -> Outcome:
@@ -60,15 +70,15 @@ def elements_outcome(elements: Sequence[Array], call: Call) -> Outcome:
     return outcome
 
 
-def describe(expected: Expectation) -> Expected:
+def describe(expected: Expectation, *, with_rows: bool = True) -> Expected:
     call, classes = expected.call, expected.classes
     if classes is None or expected.kind == "error":
         return Expected(kind=expected.kind, reason=expected.reason)
     rows = []
-    for place in unusual_places(call):
+    for place in unusual_places(call) if with_rows else ():
         hot = int(classes[place])
-        promised = [hot] if hot >= 0 else [] if hot == OFF else None
-        rows.append(Row(index=to_json(call.indices[place]), hot=promised))
+        promised = [hot] if hot >= 0 else [] if hot in (OFF, NAN) else None
+        rows.append(Row(index=to_json(call.indices[place]), hot=promised, nan=hot == NAN))
     return Expected(kind=expected.kind, reason=expected.reason, shape=list(call.shape), rows=rows)
 
 

@@ -12,6 +12,7 @@ from onehot_suite.judge.caller import (
     Caller,
     Declined,
     ExtraCall,
+    Keep,
     Misused,
     Series,
     SuiteFault,
@@ -19,6 +20,7 @@ from onehot_suite.judge.caller import (
 )
 from onehot_suite.judge.comparison import Mismatch, find_mismatch
 from onehot_suite.judge.extra_calls import (
+    MAX_GENERATED_BYTES,
     MAX_REPEATED_BYTES,
     NO_CHECKS,
     Checks,
@@ -41,7 +43,7 @@ from onehot_suite.judge.verdicts import (
     unjudged,
 )
 from onehot_suite.judge.written_expect import check_output
-from onehot_suite.spec.case import Case, Own
+from onehot_suite.spec.case import ONCE, Case, Own
 from onehot_suite.spec.contract import Contract
 from onehot_suite.spec.numbers import to_json
 from onehot_suite.spec.record import FieldError
@@ -58,7 +60,11 @@ class PreparedCase:
     contract: Contract
     checks: Checks
     later: tuple[Call, ...] = field(default=(), kw_only=True)
-    """The further calls of a series."""
+    """The further calls of a series, or its neighbour and then its own again."""
+    keeps_results: bool = field(default=False, kw_only=True)
+    is_generated: bool = field(default=False, kw_only=True)
+    """Then only a failure is described in full."""
+    most_repeated_bytes: int = field(default=MAX_REPEATED_BYTES, kw_only=True)
     own: Own | None = field(default=None, kw_only=True)
     expect: Any = field(default=None, kw_only=True)
     """The case's `expect`, if it binds this target."""
@@ -67,12 +73,26 @@ class PreparedCase:
 
     @classmethod
     def of(cls, case: Case, contract: Contract, checks: Checks = NO_CHECKS) -> Self:
-        written = as_written(case, contract.signature)
-        any_rank = contract.past_max_rank is not None
-        adapted = adapt(written, contract.signature, native=case.native, any_rank=any_rank)
+        adapted = _adapted(case, contract)
         if (later := later_calls(case, adapted.sent)) is None:
             adapted = replace(adapted, impossible="no index type of its own holds every call")
-        return cls(case.id, adapted, contract, checks, later=later or ())
+        if case.neighbour:
+            other = _adapted(case.of_neighbour(), contract)
+            outside = other.outside and f"its neighbour lies outside the contract: {other.outside}"
+            adapted = replace(adapted, impossible=adapted.impossible or other.impossible or outside)
+            later = other.sent, adapted.sent
+        most = 0 if ONCE in case.tags else MAX_GENERATED_BYTES
+        return cls(
+            *(case.id, adapted, contract, checks),
+            later=later or (),
+            keeps_results=bool(checks.repeating and case.neighbour and case.neighbour.keep_results),
+            is_generated=case.is_generated,
+            most_repeated_bytes=most if case.is_generated else MAX_REPEATED_BYTES,
+        )
+
+    @property
+    def has_neighbour(self) -> bool:
+        return any(not call.is_later for call in self.later)
 
     @cached_property
     def expectation(self) -> oracle.Expectation:
@@ -91,7 +111,7 @@ class PreparedCase:
         return chosen | ({"depth_dtype": call.depth_dtype} if signature.depth_dtypes else {})
 
     def expected(self) -> Expected:
-        return describe(self._as_written)
+        return describe(self._as_written, with_rows=not self.is_generated)
 
     def run(self, caller: Caller) -> Judgement:
         expected = self.expected()
@@ -114,22 +134,29 @@ class PreparedCase:
     def _judge(self, caller: Caller, expected: Expected) -> Judgement:
         call, sent = self.adapted.sent, self.expectation
         size = output_bytes(sent)
-        thorough = sent.kind == "value" and size <= MAX_REPEATED_BYTES
-        repeating = thorough and self.checks.repeating
+        thorough = size <= self.most_repeated_bytes
+        # No call may come between neighbours, as a cache may hold only the last.
+        checked = sent.kind == "value" and size <= MAX_REPEATED_BYTES and not self.has_neighbour
+        repeating = checked and thorough and self.checks.repeating
 
         def attempt() -> tuple[Outcome, Mismatch | None]:
-            series: Series = "first" if self.later else None
-            output = caller.one_hot(call, size, keep=repeating, series=series)
+            series: Series = "first" if self.later and not self.has_neighbour else None
+            keep: Keep = "call" if repeating else "result" if self.keeps_results else None
+            output = caller.one_hot(call, size, keep=keep, series=series)
             # The target's own output is judged, so undoing the adaptation can hide nothing.
             mismatch = find_mismatch(output, sent)
             if repeating and not mismatch:
                 mismatch = check_repeated(caller, call, sent, self.contract, size)
-            if thorough and self.checks.announcing and not mismatch:
+            if checked and self.checks.announcing and not mismatch:
                 mismatch = check_announced(caller, call, output)
             if not mismatch:
-                mismatch = check_later(caller, self.later, self.contract)
-            if thorough and self.checks.placing and not mismatch:
-                mismatch = check_placed(caller, call, sent, size)
+                mismatch = check_later(caller, self.later, self.contract, keep=self.keeps_results)
+            if checked and self.checks.placing and not mismatch:
+                mismatch = check_placed(caller, call, sent, size, thorough=thorough)
+            if self.is_generated and sent.kind == "value" and not mismatch:
+                return Outcome(
+                    kind="value", dtype=name_of(output.dtype), shape=expected.shape
+                ), None
             restored = self.adapted.restore(output)
             mismatch = mismatch or self._unmet_expect(expected, check_output, restored)
             return value_outcome(restored, self._as_written.call), mismatch
@@ -143,7 +170,8 @@ class PreparedCase:
         if self.later and judgement.verdict in ("pass", "undefined") and judgement.outcome:
             judgement = replace(judgement, cut_short=judgement.outcome.kind == "error")
         is_refused = sent.kind == "error" and not self.adapted.outside
-        if judgement.verdict == "pass" and is_refused and self.checks.repeating:
+        is_spared = self.is_generated and size > MAX_GENERATED_BYTES
+        if judgement.verdict == "pass" and is_refused and self.checks.repeating and not is_spared:
             valid = oracle.without_faults(call, self.contract)
             if wrong := check_refusal_of_refilled(caller, call, valid, size):
                 outcome = Outcome(kind="value")
@@ -186,3 +214,8 @@ class PreparedCase:
             covered=not self.adapted.outside and expected.kind != "undefined",
             for_its_values=takes_plain_values(caller, declined.call, self.contract, size),
         )
+
+
+def _adapted(case: Case, contract: Contract) -> Adapted:
+    written, any_rank = as_written(case, contract.signature), contract.past_max_rank is not None
+    return adapt(written, contract.signature, native=case.native, any_rank=any_rank)

@@ -21,6 +21,7 @@ def rules_for(call: Call, contract: Contract) -> dict[str, Rule[Any]]:
     bearing = {
         "negative": np.any(indices < 0),
         "out_of_range": outside,
+        "ignored_label": contract.ignored_label and np.any(indices == contract.ignored_label.rule),
         "float_indices": is_float(call.indices.dtype),
         "illegal_axis": not call.has_legal_axis,
         "zero_depth": depth == 0,

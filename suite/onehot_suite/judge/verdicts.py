@@ -116,7 +116,7 @@ def _raised(
     outcome = error_outcome(raised)
     if outside and not raised.during:
         return Judgement("unsupported", outcome, detail=f"outside the contract: {outside}")
-    in_later_call = raised.during is not None and raised.during.purpose == "later"
+    in_later_call = raised.during is not None and raised.during.purpose in ("later", "neighbour")
     if expected.kind == "undefined" and not in_later_call:
         return Judgement("undefined", outcome, detail=expected.reason)
     if expected.kind == "value" or baseline or in_later_call:

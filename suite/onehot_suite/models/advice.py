@@ -6,13 +6,14 @@ from pathlib import Path
 
 from onehot_suite.models.analysis.propagating import analyse
 from onehot_suite.models.analysis.ranges import Ranges
+from onehot_suite.models.finding.finding import find_sites
 from onehot_suite.models.findings import Finding
 from onehot_suite.models.fixing.obstacles import why_not
 from onehot_suite.models.graph import Model, Tensor
 from onehot_suite.models.narrowing import INT32, fitting
-from onehot_suite.models.sites import find_sites, unmoved
+from onehot_suite.models.sites import unmoved
 from onehot_suite.models.source import Source
-from onehot_suite.stored.scan import SiteRecord
+from onehot_suite.stored.scan import Scan, SiteRecord
 from onehot_suite.text import quoted
 
 _IN_THE_SOURCE = (
@@ -25,6 +26,9 @@ _MASKING = (
     "* tf.cast(valid, tf.float32)[..., None]"
 )
 _OTHER_TYPES = "Cast its indices to int32 in the source, and give it float32 values."
+_IF_KNOWN = "If you know what the input holds, say so:"
+_IF_IT_FITS = "No graph can mend that. If the input is narrow enough, say so:"
+_FOR_A_SCRIPT = "For a script that shows it:"
 
 
 def advise(
@@ -33,7 +37,10 @@ def advise(
     source: Source,
     assumed: Mapping[Tensor, Ranges],
     cases: Path | None,
+    *,
+    is_compared: bool = False,
 ) -> None:
+    """`is_compared` if the source itself was asked, so that only `fix` needs its name."""
     record, site = finding.record, finding.site
     if record.status in ("safe", "agrees"):
         return
@@ -44,24 +51,45 @@ def advise(
 
     if site.is_range_check:
         record.notes.append("It is a range check, which must raise an error for index 1.")
-    elif not (source.name or site.is_in_range):
+    elif not (source.name or site.is_in_range or is_compared):
         naming = scan_with("--from=FRAMEWORK", *assume_options(assumed))
         _add(record, "Name the framework that it was written in, such as torch:", naming)
     elif _needs_mending(finding):
-        _advise_mending(finding, model, [*(named or ["--from=onnx"]), *assume_options(assumed)])
-    if finding.wide_inputs:
-        narrow = scan_with(*assume_options(fitting(finding.wide_inputs, assumed)))
-        _add(record, "No graph can mend that. If the input fits in 32 bits, say so:", narrow)
+        unnamed = "--from=onnx" if site.is_in_range else "--from=FRAMEWORK"
+        _advise_mending(finding, model, [*(named or [unnamed]), *assume_options(assumed)])
+    if (narrow := fitting([finding.fit], assumed)) != assumed:
+        _add(record, _IF_IT_FITS, scan_with(*assume_options(narrow)))
     given = unmoved(site.indices, "Cast")
     is_input = any(given in tensors for tensors in model.inputs.values())
     could_help = not (assumed or record.fails_on or site.categories or site.is_in_range)
     if is_input and could_help and (record.depth or 0) > 0:
-        held = scan_with(*assume_options({given: site.classes}))
-        _add(record, "If you know what the input holds, say so:", held)
+        ignored = Ranges.of([] if site.ignored is None else [(site.ignored, site.ignored)])
+        held = scan_with(*assume_options({given: site.classes | ignored}))
+        _add(record, _IF_KNOWN, held)
     if cases and (failure := _first_failure(finding)):
         target = f"{failure[1]}@{source.name}" if source.name else failure[1]
         repro = _command("repro", failure[0], _path(cases), f"--target={target}")
-        _add(record, "For a script that shows it:", repro)
+        _add(record, _FOR_A_SCRIPT, repro)
+
+
+def advise_on_all(scan: Scan) -> None:
+    """One step of each kind for the whole model, with what to assume first."""
+    steps: dict[str, str] = {}
+    needy = [site for site in scan.sites if site.status not in ("safe", "agrees")]
+    if to_assume := needy and scan.to_assume != scan.assumed and scan.to_assume:
+        options = (f"--assume={name}={ranges}" for name, ranges in to_assume.items())
+        advice = "If your inputs keep to that, scan again with:"
+        if left := scan.unsettled:
+            sites = quoted(left[0]) + (f" and {len(left) - 1:,} more" if left[1:] else "")
+            advice = f"No assumption was found that settles {sites}. This settles the other sites:"
+        steps[advice] = shlex.join(options)
+    covered = {_IF_KNOWN, _IF_IT_FITS}
+    covered |= {_FOR_A_SCRIPT} if needy[1:] else set()
+    for site in needy:
+        for advice, command in zip(site.advice, site.commands, strict=True):
+            if advice not in covered:
+                steps.setdefault(advice, command)
+    scan.advice, scan.commands = list(steps), list(steps.values())
 
 
 def for_tflite(model: Model, assumed: Mapping[Tensor, Ranges]) -> str:
@@ -94,7 +122,8 @@ def _advise_mending(finding: Finding, model: Model, options: list[str]) -> None:
     elif obstacle := why_not(finding.site, model.opset):
         record.notes.append(f"fix cannot mend it, as {obstacle}.")
     else:
-        fixed = _path(model.path.with_suffix(".fixed.onnx"))
+        beside = Path(model.path.name) if model.path.is_symlink() else model.path  # Not in a cache.
+        fixed = _path(beside.with_suffix(".fixed.onnx"))
         _add(record, "To fix it:", _command("fix", _path(model.path), *options, "-o", fixed))
 
 
@@ -119,6 +148,7 @@ def _first_failure(finding: Finding) -> tuple[str, str] | None:
     """A case and a runtime."""
     record = finding.record
     failures = [(tried.case, tried.differs_on[0]) for tried in record.tried if tried.differs_on]
+    failures = [failure for failure in failures if failure[0]]  # The source was asked in no case.
     valid = [cases[0].id for cases in finding.cases.values()]
-    failures += [(valid[-1], runtime) for runtime in record.fails_on]
+    failures += [(valid[-1], runtime) for runtime in record.fails_on if valid]
     return failures[0] if failures else None

@@ -1,6 +1,7 @@
 """The operations of the source that a site may have come from, each with its rules."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import permutations
 from typing import Self
@@ -10,21 +11,24 @@ import numpy as np
 from onehot_suite.judge import oracle
 from onehot_suite.models.graph import Model
 from onehot_suite.models.sites import Site, unmoved
-from onehot_suite.spec.contract import Contract, NegativeRule, OperatorRules, RangeRule
-from onehot_suite.spec.loading.contracts import rules_at
+from onehot_suite.spec.contract import Contract, Export, NegativeRule, Origin, RangeRule
+from onehot_suite.spec.loading.contracts import rules_of_site
 from onehot_suite.spec.site import CaseSite
+from onehot_targets.operands import Operation
 
 NO_PROMISE, AN_ERROR = "no promise", "an error"
-_FATES = {oracle.OFF: "all off", oracle.REFUSED: AN_ERROR, oracle.UNDEFINED: NO_PROMISE}
-_NO_RULES = OperatorRules(
-    negative=NegativeRule(rule="undefined"), out_of_range=RangeRule(rule="undefined")
+_FATES = {
+    oracle.OFF: "all off",
+    oracle.NAN: "NaN",
+    oracle.REFUSED: AN_ERROR,
+    oracle.UNDEFINED: NO_PROMISE,
+}
+NO_RULES = {"negative": NegativeRule(rule="undefined"), "out_of_range": RangeRule(rule="undefined")}
+_ANOTHER = "another operation"
+_INFREQUENT = (
+    "It has infrequent categories, and the file does not say whether the source refuses an "
+    'unknown one or counts it among them, as handle_unknown="infrequent_if_exist" does.'
 )
-_UNEQUAL = "Such an index equals no class."
-_COMPARISON = OperatorRules(
-    negative=NegativeRule(rule="off", basis=_UNEQUAL),
-    out_of_range=RangeRule(rule="off", basis=_UNEQUAL),
-)
-_NAMED_ONE_HOT, _CALLS_ONE_HOT = re.compile(r"one_hot(_\d+)?$"), re.compile(r"one_hot\(")
 
 
 class Uses:
@@ -47,24 +51,46 @@ class Uses:
             if (scores := unmoved(other, "Cast").producer)
             and scores.operator in ("Exp", "LogSoftmax")
         }
+        self.partly_summed = {
+            split.operands[0]
+            for node in nodes
+            if node.operator == "ReduceSum"
+            for part in node.operands[:1]
+            if (split := part.producer) and split.operator == "Split" and split.operands
+        }
+        """So the columns of an encoder's infrequent categories become one."""
 
 
 @dataclass(frozen=True)
 class Candidates:
-    form: CaseSite
-    """That of the site's cases, which are judged by the first candidate."""
+    form: CaseSite | None
+    """That of the site's cases. None if no case can spell its operator."""
+    operation: Operation
+    """That of its cases, which are judged by the first candidate."""
     rules: dict[str, Contract]
-    """By the operation, in words."""
+    """By the operation."""
+    why_several: str = ""
 
     @classmethod
     def of(cls, site: Site, model: Model, source: Contract, uses: Uses) -> Self:
-        opset = max(model.opset, 7) if model.opset else None
-        zeros = bool(site.node.attributes.get("zeros", not site.is_range_check))
-        by_hand = _is_by_hand(site, model, source)
-        form = CaseSite(pattern=site.pattern, opset=opset, by_hand=by_hand, zeros=zeros)
-        first = rules_at(form, source)
-        others = {} if by_hand or not zeros else _others(site, model, source, uses)
-        return cls(form, {"a one-hot": first} | {k: first.ruled_by(v) for k, v in others.items()})
+        no_rules = {_ANOTHER: source.model_copy(update={**NO_RULES, "ignored_label": None})}
+        if not (form := site.form(model.opset)):
+            return cls(None, "one_hot", no_rules)
+        if form.zeros is not None:
+            rules = {"one_hot": rules_of_site(form, "one_hot", source)}
+            if not form.zeros and site.node.outputs[0] in uses.partly_summed:
+                return cls(form, "one_hot", rules | no_rules, _INFREQUENT)
+            return cls(form, "one_hot", rules)
+        origins, is_open = _origins(site, form, model, source, uses)
+        rules = {str(origin): rules_of_site(form, origin, source) for origin in origins}
+        first = origins[0] if origins else form.computes
+        if first == "comparison":
+            return cls(form.model_copy(update={"zeros": True}), "one_hot", rules)
+        return cls(form, first, rules | no_rules if is_open else rules)
+
+    @property
+    def operations(self) -> list[str]:
+        return [name for name in self.rules if name != _ANOTHER]
 
     def promises(self, index: float, depth: int) -> list[str]:
         """What each gives for an index, in the words of a result."""
@@ -76,44 +102,51 @@ class Candidates:
         """A rule on which they differ is undefined."""
         first, *others = self.rules.values()
         disputed = {
-            name: getattr(_NO_RULES, name)
-            for name in ("negative", "out_of_range")
+            name: undefined
+            for name, undefined in NO_RULES.items()
             if any(getattr(each, name).rule != getattr(first, name).rule for each in others)
         }
         return first.model_copy(update=disputed)
 
     @property
     def doubt(self) -> str:
-        return f"It may have come from {' or '.join(self.rules)}, whose rules differ."
+        origins = " or ".join(self.rules)
+        return self.why_several or f"It may have come from {origins}, whose rules differ."
 
     @property
     def are_alike(self) -> bool:
         return len({(r.negative.rule, r.out_of_range.rule) for r in self.rules.values()}) == 1
 
 
-def _is_by_hand(site: Site, model: Model, source: Contract) -> bool:
-    """Whether the file shows that the source used this very operator."""
-    rules = source.operators.get(site.pattern)
-    names = rules.node_names if rules else None
-    # TFLite has a one-hot of its own, so its converter has no need of another form.
-    return bool(names and (model.format == "tflite" or names.search(site.node.name)))
+def _origins(
+    site: Site, form: CaseSite, model: Model, source: Contract, uses: Uses
+) -> tuple[list[Origin], bool]:
+    """Also says whether it may have come from an operation that the contract does not list."""
+    node, pattern = site.node, form.pattern
+    listed = {
+        origin: export
+        for origin, export in source.exports.items()
+        if pattern in export.patterns and (origin != "one_hot" or site.is_one_hot)
+    }
+    marks: list[tuple[str, Callable[[Export], re.Pattern[str] | None]]] = [
+        (f"{node.source_operator} {node.source_line}", lambda export: export.calls),
+        (f"{node.name} {site.table_name}", lambda export: export.weight_names),
+        (node.name, lambda export: export.node_names),
+    ]
+    is_comparison = pattern == "Equal"
+    is_other = bool(node.source_operator) and not is_comparison
+    for text, mark_of in marks[: 1 if is_other else None]:
+        if known := [o for o, e in listed.items() if (mark := mark_of(e)) and mark.search(text)]:
+            return known, False
 
+    def is_possible(origin: Origin, export: Export) -> bool:
+        last = export.last_opset.get(pattern)
+        if last and not (model.opset and model.opset <= last):
+            return False
+        is_weighing = origin == "cross_entropy" and pattern in ("OneHot", "Equal", "Gather")
+        return not is_weighing or (site.is_one_hot and node.outputs[0] in uses.as_loss_weights)
 
-def _others(site: Site, model: Model, source: Contract, uses: Uses) -> dict[str, OperatorRules]:
-    """The candidates besides the first, unless the file shows that it is a one-hot."""
-    node, loss, pattern = site.node, source.cross_entropy, site.pattern
-    if loss and loss.node_names and loss.node_names.search(node.name):
-        return {"a cross-entropy": loss}
-    if _NAMED_ONE_HOT.search(node.name) or _CALLS_ONE_HOT.search(node.source_line):
-        return {}
-    if pattern == "Equal" and node.outputs[0] in uses.as_int64:
-        return {}
-    others: dict[str, OperatorRules] = {}
-    rules = source.operators.get(pattern) or (_COMPARISON if pattern == "Equal" else _NO_RULES)
-    is_first = pattern in source.operators and not rules.node_names
-    if not (is_first or pattern in ("OneHot", "OneHotEncoder")):
-        others["a comparison" if pattern == "Equal" else "indexing"] = rules
-    may_be_loss = node.outputs[0] in uses.as_loss_weights
-    if loss and may_be_loss and model.opset and model.opset <= loss.exported_as.get(pattern, 0):
-        others["a cross-entropy"] = loss
-    return others
+    origins = [origin for origin, export in listed.items() if is_possible(origin, export)]
+    if is_comparison and "one_hot" in origins and node.outputs[0] in uses.as_int64:
+        return ["one_hot"], False
+    return origins, not origins or (is_other and pattern != "OneHot")

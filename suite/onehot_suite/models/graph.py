@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
@@ -29,6 +30,9 @@ class Tensor:
     """Gives a constant's values. Large ones are mapped, so only what is looked at is read."""
     overridable: bool = False
     """A caller may pass other values in place of the constant's."""
+    is_text: bool = False
+    axis_names: tuple[str, ...] = ()
+    """What the file calls the dynamic dimensions of an input. No runtime holds it to them."""
 
     @property
     def size(self) -> int | None:
@@ -43,6 +47,14 @@ class Tensor:
         return (
             self.shape[axis] if self.shape and -len(self.shape) <= axis < len(self.shape) else None
         )
+
+
+@dataclass(eq=False, slots=True, kw_only=True)
+class Length(Tensor):
+    """A dynamic dimension of an input. It can be assumed and can reach a site, as an input can."""
+
+    of: Tensor
+    axis: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +85,10 @@ class Node:
     position: int = 0
     source_line: str = ""
     """The code that it was exported from, where the file says."""
+    source_operator: str = ""
+    """The source framework's, such as `aten.embedding.default`, where the file says."""
+    own_name: str = ""
+    """The format's name for its operator, where that sets it apart from ONNX's."""
 
     def __post_init__(self) -> None:
         for output in self.outputs:
@@ -113,6 +129,25 @@ class Model:
     opset: int | None = None
     data_files: set[str] = field(default_factory=set)
     """Those of external weights, relative to the model's folder."""
+
+    @cached_property
+    def lengths(self) -> dict[str, Length]:
+        """The dynamic dimensions of its inputs, by each name that a user may know them by."""
+        made: dict[tuple[Tensor, int], Length] = {}
+        lengths = {}
+        for name, tensors in self.inputs.items():
+            for axis, size in enumerate(tensors[0].shape or () if len(tensors) == 1 else ()):
+                if isinstance(size, str):
+                    tensor = tensors[0]
+                    new = Length(
+                        f"{tensor.name}.shape[{axis}]", np.dtype(int), of=tensor, axis=axis
+                    )
+                    lengths[f"{name}.shape[{axis}]"] = made.setdefault((tensor, axis), new)
+        return lengths
+
+    def named(self, name: str) -> list[Tensor]:
+        """The inputs, or the length, of that name."""
+        return self.inputs.get(name) or ([self.lengths[name]] if name in self.lengths else [])
 
     @property
     def size(self) -> int:

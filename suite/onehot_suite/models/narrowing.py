@@ -1,94 +1,217 @@
-"""Some runtimes keep only the low 32 bits of an int64, which can change an index in range."""
+"""Some runtimes cut an int64 to 32 bits, or compute with integers as floats, which can change an
+index that is in range.
 
-import tempfile
-from collections.abc import Mapping
-from pathlib import Path
+Operators may be fused and share one type, so all the values on the way to a site are held to the
+narrowest of the operators on that way.
+"""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 
-from onehot_suite.engine.model_runs import ModelRunner
-from onehot_suite.models.analysis import conditions
-from onehot_suite.models.analysis.facts import Fact
+from onehot_suite.models.analysis.propagating import analyse
 from onehot_suite.models.analysis.ranges import Ranges, of_type
 from onehot_suite.models.analysis.tensor_facts import TensorFacts
-from onehot_suite.models.graph import Model, Node, Tensor
+from onehot_suite.models.arithmetic import REDUCTIONS, WIDTHS, Step
+from onehot_suite.models.flowing import carriers, receivers
+from onehot_suite.models.graph import Length, Model, Node, Tensor
 from onehot_suite.models.sites import Site
+from onehot_suite.models.source import held_by
+from onehot_suite.spec.case import Case
+from onehot_suite.stored.results import Result
 
 INT32 = of_type(np.dtype(np.int32))
-_GROWING = ("Add", "Sub", "Mul", "Pow", "Cast", "CastLike")
-_PROBE = """<ir_version: 6, opset_import: ["": 11]>
-    probe (int64[2] x) => (int64[2] y) <int64[1] seven = {7}> { y = Mod(x, seven) }"""
+SMALL = Ranges.between(-(2 ** WIDTHS[0]), 2 ** WIDTHS[0] - 1)
+"""Any type that a runtime may compute in holds these."""
+_GROWING = ("Add", "Sub", "Mul", "Pow", "BitShift", "Cast", "CastLike")
+_PICKING = ("Gather", "GatherND", "GatherElements", "Slice", "Reshape", "Expand", "Tile")
+_MAX_STEPS = 16
+"""Past these, operators that differ only in their constants are measured as one."""
+_PROBE = {
+    "id": "high-bits",
+    "about": "2^32 + 1 equals class 1 only on a runtime that keeps 32 bits of an int64.",
+    "operation": "one_hot",
+    "indices": [0, 2**32 + 1],
+    "depth": 2,
+    "dtype": "bool",
+    "site": {"pattern": "Equal", "zeros": True},
+}
+PROBE = Case.model_validate(_PROBE)
+"""It is measured, as a release may change it."""
 
 
-def narrows(runner: ModelRunner) -> bool:
-    """Whether a runtime of ONNX does so. It is measured, as a release may change it."""
-    import onnx
-
-    wide = np.array([2**32 + 1, 1])
-    with tempfile.TemporaryDirectory() as folder:
-        onnx.save(onnx.parser.parse_model(_PROBE), path := Path(folder, "probe.onnx"))
-        return not np.array_equal(runner.run(path, [wide])[0], wide % 7)
+def narrows(result: Result | None) -> bool | None:
+    """By a runtime's result for `PROBE`. None if that does not tell."""
+    outcome = result and result.outcome
+    answer = outcome.behaviour if outcome and outcome.kind == "value" else ""
+    return {"all off": False, "class 1": True}.get(answer)
 
 
-class WideValues:
-    """The int64 inputs, and results of arithmetic, that may pass 32 bits on the way to a site."""
+@dataclass(frozen=True)
+class Value:
+    """Integers on the way to a site."""
 
+    tensor: Tensor
+    span: Ranges
+    """What it may hold, widened to the next of the `WIDTHS`."""
+    is_known: bool
+    """If not, its range is a guess that says little of its size, and is taken to fit 32 bits."""
+    lengths: tuple[Tensor, ...]
+
+
+@dataclass(frozen=True)
+class Way:
+    """From the inputs to a tensor."""
+
+    values: tuple[Value, ...] = ()
+    """The inputs, and each value that is wider than all before it."""
+    steps: Mapping[Step, Node] = field(default_factory=dict)
+
+    @property
+    def has_64_bits(self) -> bool:
+        return any(each.tensor.dtype in (np.int64, np.uint64) for each in self.values)
+
+    def beyond(self, limit: Ranges) -> list[Value]:
+        wide = (each for each in self.values if not each.span <= limit)
+        return [each for each in wide if each.is_known or INT32 & limit != INT32]
+
+
+class Ways:
     def __init__(self, model: Model, facts: TensorFacts) -> None:
-        self._facts = facts
+        self._facts, self._opset = facts, model.opset or 1
         self._inputs = {tensor for tensors in model.inputs.values() for tensor in tensors}
-        self._reaching: dict[Tensor, tuple[Tensor, ...]] = {}
+        self._ways: dict[Tensor, Way] = {}
+        self._steps: set[Step] = set()
+        for tensor in self._inputs:
+            self._extend([tensor], Way())
         for graph in model.graphs:
-            for _ in range(2):  # What a loop's body gives comes round to its inputs.
-                self._follow(graph.nodes)
+            self._follow(graph.nodes)
 
-    def reaching(self, site: Site) -> tuple[Tensor, ...]:
-        return self._of(site.indices, self._facts(site.indices))
+    def to(self, site: Site) -> Way:
+        return self._ways.get(site.indices, Way()) if site.index.varies else Way()
 
-    def _of(self, tensor: Tensor, fact: Fact) -> tuple[Tensor, ...]:
-        """`fact` is of the elements that are used."""
-        is_wide = tensor.dtype in (np.int64, np.uint64) and not fact.ranges <= INT32
-        if earlier := self._reaching.get(tensor):
-            return earlier
-        return (tensor,) if is_wide and fact.origins and self._is_origin(tensor) else ()
+    def _follow(self, nodes: list[Node], *, is_inner: bool = False) -> None:
+        for node in nodes:
+            way = self._joined(x for x in carriers(node) if self._has_a_say(x, node))
+            for body in node.bodies.values():
+                carried = body.inputs[2 * (node.operator == "Loop") :]
+                for _ in range(1 if node.operator == "If" or is_inner else 2):
+                    self._extend(carried, way)  # What a loop's body gives comes round.
+                    self._follow(body.nodes, is_inner=is_inner or node.operator != "If")
+                    way = self._joined(body.outputs, way)
+            if step := self._step(node):
+                tables = [x for x in node.operands if x.read and x.size != 1]
+                values = (*way.values, *filter(None, map(self._value, tables)))
+                way = Way(values, {step: node, **way.steps})
+            self._extend(receivers(node), way)
 
-    def _is_origin(self, tensor: Tensor) -> bool:
+    def _has_a_say(self, operand: Tensor, node: Node) -> bool:
+        """A counter or a size that only picks elements is not computed together with them."""
+        if operand is node.operands[0] or node.operator not in _PICKING:
+            return True
+        return any(x.tensor in self._inputs for x in self._ways.get(operand, Way()).values)
+
+    def _step(self, node: Node) -> Step | None:
+        if not any(self._facts(x).varies for x in node.outputs[:1]):
+            return None
+        if node.operator in REDUCTIONS and self._facts(node.operands[0]).ranges <= SMALL:
+            return None  # A count, which is as small as a length.
+        step = Step.of(node, self._opset, with_constants=True)
+        if step and step not in self._steps and len(self._steps) >= _MAX_STEPS:
+            step = Step.of(node, self._opset, with_constants=False)
+        self._steps.update([step] if step else [])
+        return step
+
+    def _joined(self, tensors: Iterable[Tensor], *others: Way) -> Way:
+        ways = [*others, *(self._ways[x] for x in tensors if x in self._ways)]
+        if len(ways) == 1:
+            return ways[0]
+        values = {each.tensor: each for way in ways for each in way.values}
+        return Way((*values.values(),), {s: n for way in ways for s, n in way.steps.items()})
+
+    def _extend(self, tensors: list[Tensor], way: Way) -> None:
+        for tensor in tensors:
+            new = (
+                self._value(tensor) if _is_integer(tensor) and self._facts(tensor).varies else None
+            )
+            if new and not any(
+                new.span <= old.span and old.is_known >= new.is_known for old in way.values
+            ):
+                self._ways[tensor] = Way((*way.values, new), way.steps)
+            elif way.values or way.steps:
+                self._ways[tensor] = way
+
+    def _value(self, tensor: Tensor) -> Value | None:
+        fact = self._facts(tensor)
+        if not _is_integer(tensor) or (fact.ranges <= SMALL and tensor not in self._inputs):
+            return None
+        low = max(n for n in (0, *(-(2**n) for n in (*WIDTHS, 64))) if n <= fact.ranges.low)
+        high = min(2**n - 1 for n in (*WIDTHS, 64) if 2**n > fact.ranges.high)
+        return Value(tensor, Ranges.between(low, high), self._is_known(tensor), fact.lengths)
+
+    def _is_known(self, tensor: Tensor) -> bool:
         node = tensor.producer
         if not node or node.operator not in _GROWING:
-            return tensor in self._inputs
+            return tensor in self._inputs or bool(tensor.read)
         # The range of what is not understood is that of its type, and says nothing of its size.
         operands = [(self._facts(each).ranges, each.dtype) for each in node.operands]
         is_unbounded = (held == of_type(dtype) and not held <= INT32 for held, dtype in operands)
-        return all(o in self._inputs for o in self._facts(tensor).origins) or not any(is_unbounded)
-
-    def _follow(self, nodes: list[Node]) -> None:
-        for node in nodes:
-            if node.operator in ("Shape", "Size"):
-                continue
-            wide = self._given(node)
-            for body in node.bodies.values():
-                self._extend(body.inputs, wide)
-                self._follow(body.nodes)
-                wide += tuple(t for out in body.outputs for t in self._of(out, self._facts(out)))
-                self._extend(body.inputs, wide)
-            self._extend(node.outputs, wide)
-
-    def _given(self, node: Node) -> tuple[Tensor, ...]:
-        if node.operator != "Where":
-            used = [(tensor, self._facts(tensor)) for tensor in node.operands]
-        else:
-            condition, *choices = node.operands
-            used = [(condition, self._facts(condition))] + [
-                (tensor, conditions.chosen(condition, holds, tensor, self._facts))
-                for holds, tensor in zip((True, False), choices, strict=True)
-            ]
-        return tuple(wide for tensor, fact in used for wide in self._of(tensor, fact))
-
-    def _extend(self, tensors: list[Tensor], wide: tuple[Tensor, ...]) -> None:
-        for tensor in tensors if wide else ():
-            self._reaching[tensor] = tuple(dict.fromkeys(self._reaching.get(tensor, ()) + wide))
+        fact = self._facts(tensor)
+        return set(fact.origins) <= self._inputs.union(fact.lengths) or not any(is_unbounded)
 
 
-def fitting(inputs: list[Tensor], assumed: Mapping[Tensor, Ranges]) -> dict[Tensor, Ranges]:
-    """What is assumed, with these inputs held to 32 bits."""
-    held = {each: assumed.get(each, of_type(each.dtype)) & INT32 or INT32 for each in inputs}
-    return {**assumed, **held}
+def _is_integer(tensor: Tensor) -> bool:
+    return bool(tensor.dtype and tensor.dtype.kind in "iu" and tensor.dtype.itemsize > 1)
+
+
+@dataclass(frozen=True)
+class Fit:
+    """What some inputs must hold for all the values on the way to a site to keep to a limit."""
+
+    ranges: Mapping[Tensor, Ranges] = field(default_factory=dict)
+    obstacles: Sequence[Value] = ()
+    """If only a single value does, or none: those that pass the limit however small inputs are."""
+
+
+class Fitter:
+    """Narrows what is `held` of some `inputs`, all to the same number of bits."""
+
+    def __init__(self, model: Model, held: Mapping[Tensor, Ranges], inputs: set[Tensor]) -> None:
+        self._model, self._held, self._inputs = model, held, inputs
+        self._ways = cache(self._ways_within)
+
+    def fit(self, site: Site, limit: Ranges, inputs: Iterable[Tensor]) -> Fit:
+        def beyond(low: float, high: float) -> list[Value]:
+            return self._ways(Ranges.between(low, high)).to(site).beyond(limit)
+
+        def most(fails: Callable[[int], object]) -> int:
+            return bisect_left(range(64), True, key=lambda bits: bool(fails(bits))) - 1
+
+        low, high, obstacles = limit.low, limit.high, list[Value]()
+        if not limit or beyond(low, high):
+            high = 2 ** max(most(lambda bits: beyond(0, 2**bits - 1)), 0) - 1
+            low = -int(2 ** most(lambda bits: beyond(-(2**bits), high))) if high else 0
+            obstacles = beyond(0, 1)
+        window = Ranges.between(low, high)
+        return Fit({each: self._within(each, window) for each in inputs}, obstacles)
+
+    def _within(self, tensor: Tensor, window: Ranges) -> Ranges:
+        every = INT32.from_(0) if isinstance(tensor, Length) else of_type(tensor.dtype)
+        held = self._held.get(tensor, every)
+        nearest = held.from_(0).low if held.from_(0) else held.high
+        return held & window or Ranges.between(nearest, nearest)
+
+    def _ways_within(self, window: Ranges) -> Ways:
+        held = {**self._held, **{each: self._within(each, window) for each in self._inputs}}
+        return Ways(self._model, analyse(self._model, {x: held_by(x, r) for x, r in held.items()}))
+
+
+def fitting(fits: Iterable[Fit], assumed: Mapping[Tensor, Ranges]) -> dict[Tensor, Ranges]:
+    """What is assumed, narrowed by each fit that leaves a choice of values."""
+    held = dict(assumed)
+    for tensor, ranges in (pair for f in fits if not f.obstacles for pair in f.ranges.items()):
+        held[tensor] = held.get(tensor, ranges) & ranges or ranges
+    return held

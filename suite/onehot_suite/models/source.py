@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from onehot_suite.errors import InputError, argument, unknown
+from onehot_suite.models.analysis.facts import ANY_SIZE
 from onehot_suite.models.analysis.ranges import Ranges, of_type, with_fractions
-from onehot_suite.models.graph import Model, Tensor
-from onehot_suite.spec.contract import Contract, NegativeRule, RangeRule
+from onehot_suite.models.candidates import NO_RULES
+from onehot_suite.models.graph import Length, Model, Tensor
+from onehot_suite.spec.contract import USUAL_EXPORTS, Contract
 from onehot_suite.spec.loading.contracts import find_contract
 from onehot_suite.spec.loading.manifests import manifests
 from onehot_suite.spec.numbers import is_float
@@ -33,12 +35,8 @@ def source_of(model: Model, named: str | None) -> Source:
         if name := manifest.producers.get(model.producer.lower()):
             return Source(name, find_contract(name), reason)
     # Quantisers and optimisers overwrite the producer, so the format's own rules prove nothing.
-    no_rules = {"name": "unknown", "operators": {}}
-    no_promise = {
-        "negative": NegativeRule(rule="undefined"),
-        "out_of_range": RangeRule(rule="undefined"),
-    }
-    return Source(None, find_contract("onnx").model_copy(update=no_rules | no_promise), reason)
+    nothing = {"name": "unknown", "operations": {}, "exports": USUAL_EXPORTS, **NO_RULES}
+    return Source(None, find_contract("onnx").model_copy(update=nothing), reason)
 
 
 def assumptions(model: Model, given: Sequence[str]) -> dict[Tensor, Ranges]:
@@ -49,21 +47,32 @@ def assumptions(model: Model, given: Sequence[str]) -> dict[Tensor, Ranges]:
         place = argument("assume", printable(text))
         if not (name and equals):
             raise InputError(f"{place}: write it as INPUT=RANGES, such as labels=0..149,-100")
-        if name not in model.inputs:
-            raise InputError(f"{place}: {unknown('input', name, model.inputs)}")
+        if not model.named(name):
+            kind = (
+                ("dynamic dimension", model.lengths)
+                if ".shape[" in name
+                else ("input", model.inputs)
+            )
+            raise InputError(f"{place}: {unknown(kind[0], name, kind[1])}")
         try:
             ranges = Ranges.parse(listed)
         except ValueError as error:
             raise InputError(f"{place}: {error}") from None
-        for tensor in model.inputs[name]:
+        for tensor in model.named(name):
+            if isinstance(tensor, Length) and not ranges <= ANY_SIZE:
+                raise InputError(f"{place}: a length lies in {ANY_SIZE}")
             if not tensor.dtype:
                 raise InputError(f"{place}: input {quoted(name)} holds no plain numbers")
             if not ranges <= of_type(tensor.dtype):
                 raise InputError(
                     f"{place}: input {quoted(name)} is {tensor.dtype}, which cannot hold these"
                 )
-            held = (
-                with_fractions(ranges).stored_as(tensor.dtype) if is_float(tensor.dtype) else ranges
-            )
+            held = held_by(tensor, ranges)
             assumed[tensor] = assumed.get(tensor, held) | held
     return assumed
+
+
+def held_by(tensor: Tensor, ranges: Ranges) -> Ranges:
+    """What an input holds if these are assumed. A float has the fractions between them too."""
+    has_fractions = tensor.dtype and is_float(tensor.dtype)
+    return with_fractions(ranges).stored_as(tensor.dtype) if has_fractions else ranges

@@ -18,6 +18,7 @@ NOUNS = {
 """A deviation need not name a cause."""
 SORTED_BY = "A language model sorted the shipped causes."
 _SILENT = "silent wrong answer"
+_ELSEWHERE = "outside one-hot"
 _EFFECTS = (
     _SILENT,
     "memory corruption",
@@ -35,10 +36,22 @@ class ShownCause:
     record: CauseRecord | None
     deviations: dict[str, DeviationRecord]
     results: list[Result]
+    operations: list[str]
+
+    @property
+    def is_one_hots(self) -> bool:
+        """It shows in one-hot, whatever other operations it reaches."""
+        return "one_hot" in self.operations
 
     @property
     def kind(self) -> str:
         return self.record.kind if self.record else NO_CAUSE
+
+    @property
+    def heading(self) -> str:
+        """Such as "Distinct bugs". Those of the other operations are listed apart."""
+        kinds = f"{NOUNS[self.kind].capitalize()}s"
+        return kinds if self.is_one_hots else f"{kinds} {_ELSEWHERE}"
 
     @property
     def title(self) -> str:
@@ -63,7 +76,7 @@ class ShownCause:
 
 
 def shown_causes(results: Results, target: str | None = None) -> list[ShownCause]:
-    """Bugs first, and among them silent wrong answers first."""
+    """One-hot's first, then bugs first, and among them silent wrong answers first."""
     known: dict[str, list[Result]] = defaultdict(list)
     for result in (each for each in results.results if target in (None, each.target)):
         if result.label == "known" and (deviation := results.deviations.get(str(result.deviation))):
@@ -72,15 +85,32 @@ def shown_causes(results: Results, target: str | None = None) -> list[ShownCause
     for name, its in known.items():
         deviations = {str(r.deviation): results.deviations[str(r.deviation)] for r in its}
         named = any(deviation.cause for deviation in deviations.values())
-        causes.append(
-            ShownCause(name, results.causes.get(name) if named else None, deviations, its)
-        )
-    return sorted(causes, key=lambda c: (list(NOUNS).index(c.kind), _severity(c.effect), c.id))
+        record = results.causes.get(name) if named else None
+        operations = list(dict.fromkeys(results.cases[result.case].operation for result in its))
+        causes.append(ShownCause(name, record, deviations, its, operations))
+    return sorted(
+        causes,
+        key=lambda c: (not c.is_one_hots, list(NOUNS).index(c.kind), _severity(c.effect), c.id),
+    )
+
+
+def by_heading(results: Results) -> dict[str, list[ShownCause]]:
+    sections: dict[str, list[ShownCause]] = defaultdict(list)
+    for cause in shown_causes(results):
+        sections[cause.heading].append(cause)
+    return sections
 
 
 def counts_by_kind(results: Results, target: str | None = None) -> str:
     """Such as "2 distinct bugs (1 silent) and 1 documented limit". Empty if none showed."""
     causes = shown_causes(results, target)
+    own, others = (_counts([c for c in causes if c.is_one_hots is each]) for each in (True, False))
+    if not others:
+        return own
+    return f"{own} in one-hot, and from {others} {_ELSEWHERE}" if own else f"{others} {_ELSEWHERE}"
+
+
+def _counts(causes: list[ShownCause]) -> str:
     silent = sum(cause.kind == "bug" and cause.effect == _SILENT for cause in causes)
     parts = [
         counted(count, NOUNS[kind]) + (f" ({silent} silent)" if kind == "bug" else "")
@@ -89,17 +119,18 @@ def counts_by_kind(results: Results, target: str | None = None) -> str:
     return in_words(parts)
 
 
-def causes_table(results: Results) -> pd.DataFrame:
+def causes_table(causes: list[ShownCause]) -> pd.DataFrame:
     rows = [
         (
             *(cause.kind, cause.id, cause.title, cause.effect, ", ".join(cause.targets)),
             cause.cases_of(next(iter(cause.deviations)))[0],
             *((cause.record.basis, cause.record.upstream) if cause.record else ("", "")),
+            ", ".join(cause.operations),
         )
-        for cause in shown_causes(results)
+        for cause in causes
     ]
     columns = ["kind", "cause", "title", "effect", "targets", "example", "basis", "upstream"]
-    return pd.DataFrame(rows, columns=columns)
+    return pd.DataFrame(rows, columns=[*columns, "operations"])
 
 
 def deviations_table(results: Results) -> pd.DataFrame:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from onehot_suite.report.outcome_groups import by_case, group_by_outcome, outcome_key
 from onehot_suite.stored.results import Outcome, Result, Results, Row
@@ -21,35 +21,40 @@ class Change:
     """The second target returns a value, so nothing will draw attention to the change."""
     negative: bool
     """It is about what a negative index means."""
+    operation: str = "one_hot"
+
+    @property
+    def heading(self) -> str:
+        return self.kind if self.operation == "one_hot" else f"in {self.operation}, {self.kind}"
 
 
 def changes(results: Results, source: str, destination: str) -> list[list[Change]]:
-    """Grouped by kind: silent ones first, and of those first a label that becomes a class."""
+    """By operation and kind. Silent ones come first, and among them one-hot's."""
     groups: dict[str, list[Change]] = defaultdict(list)
-    for its in by_case(results).values():
-        pair = {r.target: r for r in its if r.target in (source, destination)}
-        before, after = pair.get(source), pair.get(destination)
-        if not (before and after and before.outcome):
-            continue
-        if after.outcome is None or outcome_key(before) != outcome_key(after):
-            change = _describe(before, after)
-            if change:
-                groups[change.kind].append(change)
+    for case, its in by_case(results).items():
+        operation = results.cases[case].operation
+        by_target = {result.target: result for result in its}
+        before, after = by_target.get(source), by_target.get(destination)
+        if before and after and (change := _change(before, after, operation)):
+            change = replace(change, operation=operation)
+            groups[change.heading].append(change)
 
-    def rank(group: list[Change]) -> tuple[bool, bool, bool]:
-        return not group[0].silent, "becomes a class" not in group[0].kind, not group[0].negative
+    def rank(group: list[Change]) -> tuple[bool, ...]:
+        first = group[0]
+        is_one_hot, gains_a_class = first.operation == "one_hot", "becomes a class" in first.kind
+        return not first.silent, not is_one_hot, not gains_a_class, not first.negative
 
     return sorted(groups.values(), key=rank)
 
 
-def _describe(before: Result, after: Result) -> Change | None:
+def _change(before: Result, after: Result, operation: str) -> Change | None:
     old, new, case = before.outcome, after.outcome, before.case
-    assert old is not None
-    if new is None:
+    # Two targets that refuse one call of one-hot agree, but one may lack another operation whole.
+    if old and not new and (old.kind == "value" or operation != "one_hot"):
         kind = f"the call cannot be made: {after.detail}"
-        return (
-            Change(case, kind, kind, old.behaviour, False, False) if old.kind == "value" else None
-        )
+        return Change(case, kind, kind, old.behaviour, False, False)
+    if not (old and new) or outcome_key(before) == outcome_key(after):
+        return None
 
     if new.kind != "value":
         verb = {"error": "raises", "crash": "crashes", "timeout": "hangs"}[new.kind]
@@ -61,11 +66,8 @@ def _describe(before: Result, after: Result) -> Change | None:
 
     old_fates = {repr(row.index): row.fate for row in old.rows}
     moved = [row for row in new.rows if old_fates.get(repr(row.index), old.kind) != row.fate]
-    if (
-        moved
-        and (old.kind != "value" or old.shape == new.shape)
-        and before.verdict != "unsupported"
-    ):
+    has_same_rows = old.kind != "value" or old.shape == new.shape
+    if moved and has_same_rows and before.verdict != "unsupported":
         row = min(moved, key=lambda row: (not row.hot, not _is_negative(row)))
         was = old_fates.get(repr(row.index), old.kind)
         kind = (

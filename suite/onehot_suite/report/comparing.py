@@ -12,13 +12,10 @@ from onehot_suite.report.timing_tables import best_forms, duration
 from onehot_suite.stored.history import kind_of_change
 from onehot_suite.stored.results import Result, Results
 from onehot_suite.stored.timings import CEILING, Timings
+from onehot_suite.text import first_and_more
 
-REGRESSION, IMPROVEMENT, INCONCLUSIVE, UNCHANGED = (
-    "regression",
-    "improvement",
-    "inconclusive",
-    "unchanged",
-)
+REGRESSION, IMPROVEMENT = "regression", "improvement"
+INCONCLUSIVE, UNCHANGED = "inconclusive", "unchanged"
 OTHER, UNDEFINED, OTHER_ERROR = "changed", "changed where undefined", "a different error only"
 _CHANGES = ("regressed", "fixed", OTHER, UNDEFINED, OTHER_ERROR)
 _NAMES_SHOWN = 20
@@ -73,8 +70,7 @@ class Comparison:
 def _listed(heading: str, names: Iterable[str]) -> list[str]:
     """One line, or none if there are no names."""
     distinct = list(dict.fromkeys(names))
-    more = f" and {len(distinct) - _NAMES_SHOWN} more" if distinct[_NAMES_SHOWN:] else ""
-    return [f"{heading}: {', '.join(distinct[:_NAMES_SHOWN])}{more}"] if distinct else []
+    return [f"{heading}: {first_and_more(distinct, _NAMES_SHOWN)}"] if distinct else []
 
 
 def _version_changes(old: dict[str, str], new: dict[str, str]) -> str:

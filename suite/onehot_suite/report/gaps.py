@@ -39,13 +39,15 @@ def not_run(runs: Runs) -> list[str]:
     stale = {(r.target, name) for r in results.results for name in r.stale}
     lines += [f"{target}: the deviation {name} is stale." for target, name in sorted(stale)]
 
-    cases = len({*results.cases, *(result.case for result in results.results)})
     partial: dict[int, list[str]] = defaultdict(list)
-    for name, tally in results.tally().items():
-        if missing := cases - tally.total():
+    for name, missing in results.written_not_run().items():
+        if missing:
             partial[missing].append(name)
     for count, names in sorted(partial.items()):
         lines.append(f"{counted(count, 'case')} did not run on {in_words(names)}.")
+    swept = results.swept()
+    if swept and (others := [name for name in results.targets if name not in swept]):
+        lines.append(f"The sweep did not run on {in_words(others)}.")
     if results.not_installed:
         lines.append(f"These targets were not installed: {in_words(results.not_installed)}.")
     if any(file.targets for file in files) and not any(map(_used_a_gpu, files)):

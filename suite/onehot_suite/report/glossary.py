@@ -1,7 +1,11 @@
 """The words that the page uses, and the signs of its verdicts. docs/glossary.md has the same."""
 
 WORDS = {
-    "case": "One call of one-hot, or one data pipeline that makes such calls.",
+    "case": "One call of an operation, or one data pipeline that makes calls of one-hot.",
+    "operation": (
+        "One-hot, or an embedding, a gather, a scatter or a loss. Each of those is judged by the "
+        "one-hot that it implies, in which the class is the row that it used."
+    ),
     "target": "One way to run one-hot, such as PyTorch run eagerly, or ONNX Runtime.",
     "contract": "What a framework promises, with the documentation or the test that says so.",
     "outcome": "What happened when a target ran a case: a value, an error, a crash or a time-out.",

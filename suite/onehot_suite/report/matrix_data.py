@@ -7,20 +7,10 @@ from typing import Any
 from onehot_suite.report.causes import shown_causes
 from onehot_suite.report.explaining import rerun_words, what_is_wrong
 from onehot_suite.report.glossary import VERDICTS
-from onehot_suite.report.outcome_groups import by_case, case_record, group_by_outcome
-from onehot_suite.stored.results import Expected, Outcome, Result, Results
+from onehot_suite.report.outcome_groups import by_case, group_by_outcome
+from onehot_suite.stored.results import Expected, Outcome, Result, Results, TargetRecord
 
 _MAX_CHARACTERS = 400
-_CELL_FIELDS = (
-    "label",
-    "verdict",
-    "answer",
-    "expected",
-    "actual",
-    "detail",
-    "adapted",
-    "deviation",
-)
 _ADAPTATIONS = {
     "index_dtype": "The indices were converted to a type that the target takes.",
     "depth_dtype": "The depth was converted to a type that the target takes.",
@@ -39,16 +29,7 @@ def matrix_json(results: Results) -> str:
     rows = [_row(name, cases.get(name, []), results, texts) for name in {**cases, **results.cases}]
     parts: dict[str, list[Any]] = {
         "verdicts": [[label, *words] for label, words in VERDICTS.items()],
-        "cellFields": list(_CELL_FIELDS),
-        "targets": [
-            [
-                name,
-                ""
-                if target.from_python
-                else shlex.join([name.partition(" #")[0], *target.rerun_with]),
-            ]
-            for name, target in results.targets.items()
-        ],
+        "targets": [[name, _arguments(name, target)] for name, target in results.targets.items()],
         "deviations": [
             [name, deviation.title, deviation.reason, cause.id]
             for cause in shown_causes(results)
@@ -67,8 +48,12 @@ def _dump(value: Any) -> str:
     return json.dumps(value, separators=(",", ":"))
 
 
+def _arguments(name: str, target: TargetRecord) -> str:
+    return "" if target.from_python else shlex.join([name.partition(" #")[0], *target.rerun_with])
+
+
 def _row(name: str, its: list[Result], results: Results, texts: dict[str, int]) -> list[Any]:
-    case, cells = case_record(results, name), {result.target: result for result in its}
+    case, cells = results.cases[name], {result.target: result for result in its}
     answers = {target: g.behaviour for g in group_by_outcome(its) for target in g.targets}
     kinds: dict[tuple[int, ...], int] = {}
 
@@ -112,14 +97,11 @@ def _actual(outcome: Outcome | None) -> str:
         return "The call could not be made."
     if outcome.kind != "value":
         return outcome.headline
-    heading = f"{outcome.dtype}, shape {tuple(outcome.shape or ())}"
-    heading += "".join(f"\nindex {row.index}: {row.fate}" for row in outcome.rows)
-    heading += (
-        ""
-        if outcome.graph is None
-        else f"\ngraph: {' | '.join(outcome.graph) or 'the source alone'}"
-    )
-    return _with_values(heading, outcome.values)
+    lines = [f"{outcome.dtype}, shape {tuple(outcome.shape or ())}"]
+    lines += [f"index {row.index}: {row.fate}" for row in outcome.rows]
+    if outcome.graph is not None:
+        lines.append(f"graph: {' | '.join(outcome.graph) or 'the source alone'}")
+    return _with_values("\n".join(lines), outcome.values)
 
 
 def _with_values(heading: str, values: Any) -> str:

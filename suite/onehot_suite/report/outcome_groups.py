@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from onehot_suite.stored.results import CaseRecord, Result, Results
+from onehot_suite.stored.results import Result, Results
 
 _ELSEWHERE = {
     "extra-hot": "a stray hot element",
@@ -76,29 +76,25 @@ def _in_full(result: Result) -> str:
 
 
 def by_case(results: Results) -> dict[str, list[Result]]:
-    """Negative indices first, and the headline questions first among their kind."""
+    """One-hot first, then the headline questions, and negative indices first among their kind."""
     cases: dict[str, list[Result]] = defaultdict(list)
     for result in results.results:
         cases[result.case].append(result)
 
-    def rank(name: str) -> tuple[bool, bool, str]:
-        case = case_record(results, name)
+    def rank(name: str) -> tuple[bool, bool, bool, str]:
+        case = results.cases[name]
         # "Index -1" sorts before "Index -4" and "Label -100", as "Index" does before the rest.
         heading = (
             case.question and ("" if case.question.startswith("Index") else "~") + case.question
         )
-        return not case.question, not case.has_negative_index, heading
+        return not case.is_one_hot, not case.question, not case.has_negative_index, heading
 
     return {name: cases[name] for name in sorted(cases, key=rank)}
 
 
 def headline_cases(results: Results) -> dict[str, list[OutcomeGroup]]:
-    """The cases that have a question for a heading, or else the first on which targets differ."""
+    """One-hot's cases that have a question, or else the first on which targets differ."""
     cases = by_case(results)
-    chosen = [name for name in cases if case_record(results, name).question]
+    chosen = [n for n in cases if results.cases[n].question and results.cases[n].is_one_hot]
     chosen = chosen or [name for name in cases if len(group_by_outcome(cases[name])) > 1][:12]
     return {name: group_by_outcome(cases[name]) for name in chosen}
-
-
-def case_record(results: Results, name: str) -> CaseRecord:
-    return results.cases.get(name) or CaseRecord(call="")

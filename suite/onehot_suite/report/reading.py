@@ -1,6 +1,5 @@
 """Reads result files, and merges those of several CI jobs or machines."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,8 +9,9 @@ from onehot_suite.machine import HARDWARE
 from onehot_suite.stored.files import read_json
 from onehot_suite.stored.history import History
 from onehot_suite.stored.migration import migrate
-from onehot_suite.stored.results import FailureGroup, Results, TargetRecord
+from onehot_suite.stored.results import CaseRecord, FailureGroup, Results, TargetRecord
 from onehot_suite.stored.timings import Timings
+from onehot_suite.text import numbered
 
 
 def read(path: Path) -> Results | Timings | History:
@@ -56,6 +56,8 @@ class Runs:
                 runs.histories.append(file)
             else:
                 runs._merge(file)
+        for result in runs.results.results:  # A file need not describe its cases.
+            runs.results.cases.setdefault(result.case, CaseRecord(call=""))
         return runs
 
     def _merge(self, file: Results) -> None:
@@ -82,50 +84,41 @@ class Runs:
                 for g in file.groups
                 if g.target == name and g.cases
             ]
+            shrunk = (each for each in file.shrunk if each.target == name)
+            merged.shrunk += [each.model_copy(update={"target": column}) for each in shrunk]
             self.environments[column] = file.environment
-            earlier = merged.targets.get(column)
-            merged.targets[column] = record.model_copy(deep=True)
-            merged.targets[column].no_memory = {
-                case_names.get(case, case): why for case, why in record.no_memory.items()
-            }
-            if earlier:
-                merged.targets[column].named |= earlier.named
-                merged.targets[column].strict |= earlier.strict
-                merged.targets[column].incidents += earlier.incidents
-                merged.targets[column].declined += earlier.declined
-                merged.targets[column].no_memory |= earlier.no_memory
-                merged.targets[column].start_error = record.start_error or earlier.start_error
+            shard = record.model_copy(deep=True)
+            shard.no_memory = {case_names.get(c, c): why for c, why in record.no_memory.items()}
+            if earlier := merged.targets.get(column):
+                shard.named |= earlier.named
+                shard.strict |= earlier.strict
+                shard.incidents += earlier.incidents
+                shard.declined += earlier.declined
+                shard.no_memory |= earlier.no_memory
+                shard.start_error = shard.start_error or earlier.start_error
+            merged.targets[column] = shard
         missing = merged.not_installed | file.not_installed
         merged.not_installed = {k: v for k, v in missing.items() if k not in merged.targets}
 
     def _case_name(self, name: str, file: Results) -> str:
         """Two calls under one id keep a row each."""
-        candidate, number = name, 1
-        while self.results.cases.get(candidate, file.cases[name]).call != file.cases[name].call:
-            number += 1
-            candidate = numbered(name, number)
-        return candidate
+        case, taken = file.cases[name], self.results.cases
+        return next(each for each in numbered(name) if taken.get(each, case).call == case.call)
 
     def _column(
         self, name: str, record: TargetRecord, environment: dict[str, Any], cases: set[str]
     ) -> str:
         """Shards of one run share a column. Another version, machine or rerun gets its own."""
-        column, number = name, 1
-        while earlier := self.results.targets.get(column):
+
+        def is_free(column: str) -> bool:
+            if not (earlier := self.results.targets.get(column)):
+                return True
             same = _identity(earlier, self.environments[column]) == _identity(record, environment)
-            if same and not any(
-                r.target == column and r.case in cases for r in self.results.results
-            ):
-                break
-            number += 1
-            column = numbered(name, number)
-        return column
+            ran = (result.case for result in self.results.results if result.target == column)
+            return same and cases.isdisjoint(ran)
+
+        return next(filter(is_free, numbered(name)))
 
 
-def numbered(name: str, number: int) -> str:
-    return f"{name} #{number}"
-
-
-def _identity(record: TargetRecord, environment: dict[str, Any]) -> str:
-    versions = [record.version, record.packages]
-    return json.dumps([versions, record.contract, record.device, machine(environment)])
+def _identity(record: TargetRecord, environment: dict[str, Any]) -> tuple[object, ...]:
+    return record.version, record.packages, record.contract, record.device, machine(environment)

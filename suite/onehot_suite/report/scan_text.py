@@ -1,51 +1,54 @@
 """A scan in plain words, for the terminal and for Markdown alike."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import PurePath
 from typing import get_args
 
+from onehot_suite.report.scan_inputs import input_paragraphs
 from onehot_suite.stored.scan import Scan, SiteRecord, SiteStatus, TriedIndex
-from onehot_suite.text import counted, quoted
+from onehot_suite.text import counted, in_words, one_line, quoted
 
-_FORMS = {
-    "OneHot": "a OneHot",
-    "Equal": "a comparison with a range",
-    "Gather": "a Gather from an identity",
-    "GatherND": "a GatherND from an identity",
-    "ScatterElements": "a ScatterElements into a constant fill",
-    "ScatterND": "a ScatterND into a constant fill",
-    "OneHotEncoder": "a OneHotEncoder",
-}
-_MAX_OF_A_STATUS = 20
+_CLASS, _NAME = re.compile(r"(?<=class) \d+"), re.compile(r'"[^"]*"')
+_MAX_OF_A_STATUS, _MAX_IN_BRIEF = 20, 3
+_WITNESSES_SHOWN, _INDICES_SHOWN, _ROWS_IN_BRIEF = 2, 3, 6
 
 
 @dataclass(frozen=True)
 class SiteText:
+    """Of sites that are alike."""
+
     status: SiteStatus
     name: str
     sentences: list[str]
     headings: list[str]
     rows: list[list[str]]
-    advice: list[tuple[str, str]]
+
+
+def opening(scan: Scan) -> list[str]:
+    """What the user should know first: the faults of their own batch, and what inputs may hold."""
+    return [*scan.example_faults, *input_paragraphs(scan)]
 
 
 def headline(scan: Scan) -> str:
+    name = quoted(PurePath(scan.model).name)
     if not scan.sites:
-        return f"{quoted(scan.model)} computes no one-hot, so there is nothing to check."
+        return f"{name} has no one-hot, and no lookup, scatter or loss that an input can reach."
     counts = Counter(site.status for site in scan.sites)
     tally = ", ".join(
         f"{status}: {counts[status]}" for status in get_args(SiteStatus) if counts[status]
     )
-    return (
-        f"{quoted(scan.model)} computes a one-hot at {counted(len(scan.sites), 'site')} ({tally})."
-    )
+    return f"{name} has {counted(len(scan.sites), 'site')} ({tally})."
 
 
 def basis(scan: Scan) -> list[str]:
     if not scan.sites:
         return []
-    if not scan.source:
+    if scan.against:
+        lines = [f"It is judged by what its source, {one_line(scan.against)}, really does."]
+    elif not scan.source:
         lines = [f"Its source is not known, as {scan.source_reason}. Name it with --from."]
     elif scan.source_reason:
         because = f"as {scan.source_reason}. Name another with --from"
@@ -61,28 +64,49 @@ def basis(scan: Scan) -> list[str]:
         lines.append(f"It was tried on {listed}.")
     if not scan.complete:
         lines.append("The scan was interrupted, so some answers are missing.")
-    return lines + scan.unjudged
+    return lines + scan.notes + scan.unjudged
 
 
-def site_texts(scan: Scan) -> tuple[list[SiteText], list[str]]:
-    """The worst first, and a line on each kind of which some are left out."""
-    texts, left_out = [], []
+def site_texts(scan: Scan, *, brief: bool = False) -> tuple[list[SiteText], list[str]]:
+    """The worst first, and a line on each status of which some are left out.
+
+    In brief, as for a screen, a site has its first rows only if no other needs attention.
+    """
+    texts, left_out, most = [], [], _MAX_IN_BRIEF if brief else _MAX_OF_A_STATUS
+    is_alone = sum(site.status in ("differs", "unknown") for site in scan.sites) == 1
     for status in ("differs", "unknown", "agrees", "safe"):
-        sites = [site for site in scan.sites if site.status == status]
-        texts += [_site_text(site, scan) for site in sites[:_MAX_OF_A_STATUS]]
-        if (more := len(sites) - _MAX_OF_A_STATUS) > 0:
+        groups: dict[object, list[SiteRecord]] = {}
+        for site in (site for site in scan.sites if site.status == status):
+            groups.setdefault(_kind(site), []).append(site)
+        in_full = not brief or (is_alone and status in ("differs", "unknown"))
+        texts += [_site_text(sites, scan, in_full=in_full) for sites in [*groups.values()][:most]]
+        if more := sum(map(len, [*groups.values()][most:])):
             left_out.append(f"scan.json has {counted(more, 'more site')} whose status is {status}.")
+    if brief:
+        texts = [replace(text, rows=text.rows[:_ROWS_IN_BRIEF]) for text in texts]
     return texts, left_out
 
 
-def _site_text(site: SiteRecord, scan: Scan) -> SiteText:
+def _kind(site: SiteRecord) -> object:
+    """Sites are alike if the same things happen at them, whatever their depths and inputs."""
+    fates = {
+        (_CLASS.sub("", tried.promised), runtime, _CLASS.sub("", tried.gave[runtime]))
+        for tried in site.tried
+        for runtime in tried.differs_on
+    }
+    said = (*site.operations, *(_NAME.sub("", note) for note in site.notes), *site.fails_on)
+    return site.pattern, site.in_range, said, frozenset(fates)
+
+
+def _site_text(sites: list[SiteRecord], scan: Scan, *, in_full: bool) -> SiteText:
+    first, source = sites[0], "its source" if scan.against or not scan.source else scan.source
+    more = f" and {len(sites) - 1:,} more like it" if sites[1:] else ""
     return SiteText(
-        site.status,
-        quoted(site.node),
-        list(_sentences(site)),
-        ["index", f"{scan.source or 'its source'} gives", "a runtime gives", "on"],
-        list(_rows(site, len(scan.targets))),
-        list(zip(site.advice, site.commands, strict=True)),
+        first.status,
+        f"{quoted(first.node)}{more}",
+        [*_description(sites, in_full=in_full), *_findings(sites)],
+        ["index", f"{source} gives", "a runtime gives", "on"],
+        list(_rows(first, len(scan.targets))) if in_full else [],
     )
 
 
@@ -101,18 +125,32 @@ def _rows(site: SiteRecord, asked: int) -> Iterator[list[str]]:
         groups.setdefault((tried.promised, named), []).append(_index(tried, site))
     for (promised, named), indices in groups.items():
         for at, pair in enumerate(named):
-            yield [*(("", "") if at else (", ".join(indices), promised)), *pair]
+            yield [*(("", "") if at else (_some(indices), promised)), *pair]
+
+
+def _some(indices: list[str]) -> str:
+    more = len(indices) - _INDICES_SHOWN
+    return ", ".join(indices[:_INDICES_SHOWN]) + (f" and {more} more" if more > 0 else "")
 
 
 def _index(tried: TriedIndex, site: SiteRecord) -> str:
+    if site.index_dtype == "text":
+        return quoted(tried.index)
     is_deeper = tried.depth not in (None, site.tried_depth)
     return f"{tried.index} at depth {tried.depth}" if is_deeper else str(tried.index)
 
 
-def _sentences(site: SiteRecord) -> Iterator[str]:
-    depth = "computed at run time" if site.depth is None else site.depth
-    where = "".join(f", in {place}" for place in reversed(site.inside))
-    yield f"It is {_FORMS[site.pattern]}{where}. Its depth is {depth}."
+def _description(sites: list[SiteRecord], *, in_full: bool) -> Iterator[str]:
+    site = sites[0]
+    form = "a comparison with a range" if site.pattern == "Equal" else f"operator {site.pattern}"
+    operations = in_words(sorted(site.operations), "or")
+    origin = f", from the source's {operations}" if operations else ""
+    depth = "" if site.depth is None else f" Its depth is {site.depth}."
+    yield f"{'The first' if sites[1:] else 'It'} is {form}{origin}.{depth}"
+    if site.inside:
+        yield f"It lies in {', in '.join(reversed(site.inside))}."
+    if not in_full:
+        return
     origins = " and ".join(site.origins) or "constants and shapes"
     if site.in_range or site.status == "safe":
         held = "are always among its classes"
@@ -123,6 +161,17 @@ def _sentences(site: SiteRecord) -> Iterator[str]:
     yield f"Its indices come from {origins}, and {held}."
     if site.tried_depth and site.tried:
         yield f"It was tried at depth {site.tried_depth}."
+
+
+def _findings(sites: list[SiteRecord]) -> Iterator[str]:
+    site = sites[0]
     for runtime, failure in site.fails_on.items():
         yield f"{runtime} cannot load or run it, even with valid indices: {failure}"
     yield from site.notes
+    shown = {each.witness: each.witness_shows for each in sites if each.witness}
+    for file, shows in [*shown.items()][:_WITNESSES_SHOWN]:
+        yield f"{file}: {shows}"
+    if (more := len(shown) - _WITNESSES_SHOWN) > 0:
+        yield f"scan.json names the witnesses of {counted(more, 'more site')}."
+    if site.status == "differs" and not shown:
+        yield "No input was found on which the whole model shows it."

@@ -6,12 +6,7 @@ import pandas as pd
 
 from onehot_suite.report.changes import changes
 from onehot_suite.report.explaining import what_is_wrong
-from onehot_suite.report.outcome_groups import (
-    by_case,
-    case_record,
-    group_by_outcome,
-    headline_cases,
-)
+from onehot_suite.report.outcome_groups import by_case, group_by_outcome, headline_cases
 from onehot_suite.report.reading import Runs, listed, machine
 from onehot_suite.stored.results import Result, Results
 
@@ -22,44 +17,30 @@ NOT_RUN = "not run"
 def verdicts(runs: Runs) -> pd.DataFrame:
     """A row for each target."""
     results = runs.results
-    tally, cases = results.tally(), len({*results.cases, *(r.case for r in results.results)})
+    tally = results.tally()
     adapted = Counter(result.target for result in results.results if result.adapted)
+    missing, swept = results.written_not_run(), results.swept()
     return pd.DataFrame(
-        [
-            (
-                name,
-                target.version,
-                target.contract,
-                *(tally[name][label] for label in LABELS),
-                cases - tally[name].total(),
-                adapted[name],
-                target.device,
-                machine(runs.environments[name]),
-                listed(target.packages),
-                "; ".join(f"{what}: {choice}" for what, choice in target.chosen.items()),
-            )
-            for name, target in results.targets.items()
-        ],
-        columns=[
-            "target",
-            "version",
-            "contract",
-            *LABELS,
-            NOT_RUN,
-            "adapted",
-            "device",
-            "machine",
-            "packages",
-            "chosen by the suite",
-        ],
+        {
+            "target": name,
+            "version": target.version,
+            "contract": target.contract,
+            **{label: tally[name][label] for label in LABELS},
+            NOT_RUN: max(missing[name], target.not_run * (name in swept)),
+            "adapted": adapted[name],
+            "device": target.device,
+            "machine": machine(runs.environments[name]),
+            "packages": listed(target.packages),
+            "chosen by the suite": "; ".join(map(": ".join, target.chosen.items())),
+        }
+        for name, target in results.targets.items()
     )
 
 
 def matrix(results: Results) -> pd.DataFrame:
     """A row for each case, and a column for each target."""
     labels = {(result.case, result.target): result.label for result in results.results}
-    cases = dict.fromkeys([*results.cases, *(result.case for result in results.results)])
-    rows = [[case, *(labels.get((case, t), NOT_RUN) for t in results.targets)] for case in cases]
+    rows = [[c, *(labels.get((c, t), NOT_RUN) for t in results.targets)] for c in results.cases]
     return pd.DataFrame(rows, columns=["case", *results.targets])
 
 
@@ -67,13 +48,13 @@ def questions(results: Results) -> pd.DataFrame:
     """What each target did, beside what it promises."""
     rows = []
     for name, groups in headline_cases(results).items():
-        case = case_record(results, name)
+        case = results.cases[name]
         for group in groups:
             promises: dict[str, list[str]] = defaultdict(list)
             for result in group.results:
                 promises[_promise(result)].append(result.target)
             rows += [
-                (case.question or name, case.call, group.behaviour, promise, ", ".join(targets))
+                (case.heading or name, case.call, group.behaviour, promise, ", ".join(targets))
                 for promise, targets in promises.items()
             ]
     return pd.DataFrame(rows, columns=["question", "call", "observed", "promised", "targets"])
@@ -96,7 +77,7 @@ def _promise(result: Result) -> str:
 def differences(results: Results) -> pd.DataFrame:
     """Every case on which targets differ, negative indices first."""
     rows = [
-        (name, case_record(results, name).call, group.behaviour, ", ".join(group.targets))
+        (name, results.cases[name].call, group.behaviour, ", ".join(group.targets))
         for name, its in by_case(results).items()
         if len(found := group_by_outcome(its)) > 1
         for group in found
@@ -114,22 +95,17 @@ def modes(results: Results) -> pd.DataFrame:
                 if not first.kind.startswith("the call cannot be made"):
                     example = f"{first.case}: {first.sentence[:120]}"
                     silent = "silent" if first.silent else "loud"
-                    rows.append((name, target.plain, silent, first.kind, len(group), example))
+                    rows.append((name, target.plain, silent, first.heading, len(group), example))
     return pd.DataFrame(rows, columns=["target", "plain form", "how", "change", "cases", "example"])
 
 
+def _failure(result: Result, results: Results) -> tuple[str, ...]:
+    call = result.failed_call or results.cases[result.case].call
+    return result.case, result.verdict, call, what_is_wrong(result, results)
+
+
 def failures(results: Results) -> pd.DataFrame:
-    rows = [
-        (
-            r.target,
-            r.case,
-            r.verdict,
-            r.failed_call or case_record(results, r.case).call,
-            what_is_wrong(r, results),
-        )
-        for r in results.results
-        if r.unexpected
-    ]
+    rows = [(r.target, *_failure(r, results)) for r in results.results if r.unexpected]
     return pd.DataFrame(rows, columns=["target", "case", "verdict", "call", "detail"])
 
 
@@ -139,8 +115,6 @@ def failure_groups(results: Results) -> pd.DataFrame:
     rows = []
     for group in results.groups:
         if first := cells.get((group.target, group.cases[0])):
-            call = first.failed_call or case_record(results, first.case).call
-            example = (first.case, first.verdict, call, what_is_wrong(first, results))
-            rows.append((group.target, len(group.cases), group.shared, *example))
+            rows.append((group.target, len(group.cases), group.shared, *_failure(first, results)))
     columns = ["target", "cases", "in common", "smallest", "verdict", "call", "detail"]
     return pd.DataFrame(rows, columns=columns)

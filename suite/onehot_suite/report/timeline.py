@@ -6,7 +6,7 @@ from typing import get_args
 
 from onehot_suite.spec.verdict import Symptom
 from onehot_suite.stored.history import Change, History, ReleaseRecord
-from onehot_suite.text import counted
+from onehot_suite.text import counted, first_and_more
 
 _WITHOUT_DETAIL = {"crash": "crashes", "timeout": "hangs", "unsupported": "cannot take the call"}
 _WITH_DETAIL = {
@@ -37,8 +37,7 @@ class Group:
 
     @property
     def sentence(self) -> str:
-        others = f" and {len(self.cases) - 1} more" if self.cases[1:] else ""
-        return f"{self.cases[0]}{others}: {self.how}"
+        return f"{first_and_more(self.cases)}: {self.how}"
 
 
 @dataclass(frozen=True)

@@ -29,30 +29,28 @@ def _every_form(timings: Timings) -> pd.DataFrame:
 
 
 def timing_table(timings: Timings) -> pd.DataFrame:
-    table = best_forms(timings)
-    sizes = {name: workload.output_bytes for name, workload in timings.workloads.items()}
-    peers = peers_of(timings)
-    table["output_bytes"] = table["workload"].map(sizes)
-    table["gb_per_s"] = table["output_bytes"] / table["median_s"] / 1e9
-
-    table["share_of_ceiling"] = _ceilings(table, timings) / table["median_s"]
-
-    fastest = _peers_at_their_best(table, peers).drop_duplicates(_KEY)
-    rival = table[_KEY].merge(fastest, on=_KEY, how="left")
-    table["fastest_peer"] = rival["target"].fillna("")
-    table["times_fastest_peer"] = rival["median_s"] / table["median_s"]
-    return table
+    return _measured(best_forms(timings), timings)
 
 
 def ranking(timings: Timings) -> pd.DataFrame:
     """`timing_table` as every chart and list shows it, with each peer at its best."""
-    table, peers = timing_table(timings), peers_of(timings)
+    table, peers = best_forms(timings), peers_of(timings)
     rows = pd.concat([table[~table["target"].isin(peers)], _peers_at_their_best(table, peers)])
     rows = rows.merge(table[_KEY].drop_duplicates(), on=_KEY)
-    groups = rows.assign(peer=rows["median_s"].where(rows["target"].isin(peers))).groupby(_KEY)
-    rows["share_of_ceiling"] = _ceilings(rows, timings) / rows["median_s"]
-    rows["times_fastest_peer"] = groups["peer"].transform("min") / rows["median_s"]
-    return _in_order(rows, timings)
+    return _measured(_in_order(rows, timings), timings)
+
+
+def _measured(table: pd.DataFrame, timings: Timings) -> pd.DataFrame:
+    """Each row against its size, the ceiling and the fastest peer."""
+    sizes = {name: workload.output_bytes for name, workload in timings.workloads.items()}
+    table["output_bytes"] = table["workload"].map(sizes)
+    table["gb_per_s"] = table["output_bytes"] / table["median_s"] / 1e9
+    table["share_of_ceiling"] = _ceilings(table, timings) / table["median_s"]
+    fastest = _peers_at_their_best(table, peers_of(timings)).drop_duplicates(_KEY)
+    rival = table[_KEY].merge(fastest, on=_KEY, how="left")
+    table["fastest_peer"] = rival["target"].fillna("")
+    table["times_fastest_peer"] = rival["median_s"] / table["median_s"]
+    return table
 
 
 def _ceilings(table: pd.DataFrame, timings: Timings) -> "pd.Series[float]":
@@ -97,43 +95,20 @@ def _in_order(rows: pd.DataFrame, timings: Timings) -> pd.DataFrame:
     ).reset_index(drop=True)
 
 
-def geometric_means(table: pd.DataFrame) -> pd.DataFrame:
-    """For each target and regime, over the workloads that it has."""
-    results = table.assign(target=_names(table))[table["role"] != "ceiling"]
-    groups = results.groupby(["regime", "target"], sort=False)
-    means = groups.agg(
-        workloads=("workload", "count"),
-        times_fastest_peer=("times_fastest_peer", _geometric_mean),
-        worst_ratio=("times_fastest_peer", "min"),
-        share_of_ceiling=("share_of_ceiling", _geometric_mean),
-    ).reset_index()
-    return pd.concat(
-        [means[:0]]
-        + [
-            part.sort_values("share_of_ceiling", ascending=False)
-            for _, part in means.groupby("regime", sort=False)
-        ]
-    )
-
-
 def readable(table: pd.DataFrame) -> pd.DataFrame:
     """A timing table for people."""
     notes = [
         "; ".join(filter(None, (str(row.form), _extra(str(row.extra_steps)), _lazy(row.untouched))))
         for row in table.itertuples()
     ]
-    interval = (
-        table["low_s"].map(duration).astype(str)
-        + " to "
-        + table["high_s"].map(duration).astype(str)
-    )
+    ends = zip(table["low_s"], table["high_s"], strict=True)
     return pd.DataFrame(
         {
             "workload": table["workload"],
             "output": table["regime"],
             "target": _names(table),
             "median": table["median_s"].map(duration),
-            "interval": interval,
+            "interval": [f"{duration(low)} to {duration(high)}" for low, high in ends],
             "GB/s": table["gb_per_s"].map("{:.1f}".format),
             "of ceiling": table["share_of_ceiling"].map(percent),
             "vs peer": table["times_fastest_peer"].map(ratio),
@@ -147,17 +122,18 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def readable_means(table: pd.DataFrame) -> pd.DataFrame:
-    means = geometric_means(table)
-    return pd.DataFrame(
-        {
-            "output": means["regime"],
-            "target": means["target"],
-            "workloads": means["workloads"],
-            "vs fastest peer": means["times_fastest_peer"].map(ratio),
-            "at worst": means["worst_ratio"].map(ratio),
-            "of ceiling": means["share_of_ceiling"].map(percent),
-        }
-    )
+    """Geometric means for each regime and target, over the workloads that it has."""
+    results = table.assign(target=_names(table))[table["role"] != "ceiling"]
+    rows = []
+    for regime, part in results.groupby("regime", sort=False):
+        targets = part.groupby("target", sort=False)
+        shares = targets["share_of_ceiling"].agg(_geometric_mean).sort_values(ascending=False)
+        for target, share in shares.items():
+            times = targets.get_group(target)["times_fastest_peer"]
+            figures = ratio(_geometric_mean(times)), ratio(times.min()), percent(share)
+            rows.append((regime, target, len(times), *figures))
+    columns = ["output", "target", "workloads", "vs fastest peer", "at worst", "of ceiling"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 def medians(table: pd.DataFrame, regime: str) -> pd.DataFrame:

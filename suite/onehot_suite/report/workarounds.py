@@ -30,11 +30,7 @@ def workarounds(before: set[str], in_model: str) -> list[Workaround]:
 
     `in_model` is the code that gives an all-off row inside a model, if the second is an exporter.
     """
-    found = []
     if any(fate.startswith("class") for fate in before):
-        found.append(FROM_THE_END)
-    else:
-        if "error" in before:
-            found.append(REFUSE)
-        found.append(Workaround(_INSIDE, in_model) if in_model else ALL_OFF)
-    return found
+        return [FROM_THE_END]
+    all_off = Workaround(_INSIDE, in_model) if in_model else ALL_OFF
+    return [REFUSE, all_off] if "error" in before else [all_off]

@@ -11,6 +11,7 @@ import jinja2
 import pandas as pd
 
 from onehot_suite.report import (
+    bad_indices,
     causes,
     gaps,
     glossary,
@@ -55,7 +56,7 @@ class TimingSection:
 
 
 def write_report(runs: Runs, folder: Path) -> Path:
-    results = runs.results
+    results = runs.results.without_quiet_sweep()
     sections = [TimingSection.of(timings) for timings in runs.timings]
     frames = {
         "verdicts": tables.verdicts(runs),
@@ -63,7 +64,7 @@ def write_report(runs: Runs, folder: Path) -> Path:
         "questions": tables.questions(results),
         "differences": tables.differences(results),
         "modes": tables.modes(results),
-        "causes": causes.causes_table(results),
+        "causes": causes.causes_table(causes.shown_causes(results)),
         "faults": causes.deviations_table(results),
         "failures": tables.failures(results),
     }
@@ -82,7 +83,8 @@ def write_report(runs: Runs, folder: Path) -> Path:
     ]
     context = frames | {
         "results": results,
-        "why_it_fails": headline(problems(results)),
+        "case_count": len(runs.results.cases),
+        "why_it_fails": headline(problems(runs.results)),
         "failure_groups": tables.failure_groups(results),
         "known": causes.counts_by_kind(results),
         "nouns": causes.NOUNS,
@@ -95,9 +97,10 @@ def write_report(runs: Runs, folder: Path) -> Path:
             for name, target in targets.items()
             if target.kind == "in-house"
         },
-        "tally": results.tally(),
+        "tally": runs.results.tally(),
         "headline_cases": outcome_groups.headline_cases(results),
-        "case_record": outcome_groups.case_record,
+        "bad_indices": bad_indices.table(results),
+        "answer": bad_indices.answer,
         "faults": causes,
         "glossary": glossary,
         "sections": sections,
@@ -115,13 +118,13 @@ def write_report(runs: Runs, folder: Path) -> Path:
     return folder / "index.html"
 
 
-def write_scan(scan: Scan, folder: Path) -> Path:
+def write_scan(scan: Scan, folder: Path) -> None:
     sites, left_out = scan_text.site_texts(scan)
     context = {"headline": scan_text.headline(scan), "basis": scan_text.basis(scan)}
+    context |= {"opening": scan_text.opening(scan)}
     template = _templates().get_template("scan.md.jinja")
-    text = template.render(context, sites=sites, left_out=left_out, frame=pd.DataFrame)
+    text = template.render(context, scan=scan, sites=sites, left_out=left_out, frame=pd.DataFrame)
     write_text(folder / "scan.md", text)
-    return folder / "scan.md"
 
 
 @cache
@@ -158,9 +161,8 @@ def _markdown_table(frame: pd.DataFrame) -> str:
 def _csv(frame: pd.DataFrame) -> str:
     def inert(cell: Any) -> Any:
         """A spreadsheet would run text that starts like a formula."""
-        return (
-            f"'{cell}" if isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell) else cell
-        )
+        is_formula = isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell)
+        return f"'{cell}" if is_formula else cell
 
     safe = frame.map(inert).rename(columns=inert)
     return safe.to_csv(index=False, float_format="%.4g", lineterminator="\n")

@@ -35,6 +35,7 @@ def issue(results: Results, prepared: PreparedCase, script: str, printed: str) -
         result=result,
         failed=result.verdict in FAILURES,
         call=_call(result, results, prepared),
+        operation=results.cases[result.case].operation,
         target=target,
         deviation=deviation,
         cause=results.causes.get(deviation.cause) if deviation else None,

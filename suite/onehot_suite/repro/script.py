@@ -1,25 +1,20 @@
 """A standalone script for one call, which needs only NumPy and the framework."""
 
-import base64
+import ast
+import builtins
 import math
 import os
-import re
 import signal
 import subprocess
 import tempfile
-import zlib
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from functools import cache
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, get_args
-
-import jinja2
-import numpy as np
+from typing import get_args
 
 from onehot_suite.engine.targets import ChosenTarget
-from onehot_suite.errors import InputError
 from onehot_suite.judge import oracle, pipeline_oracle
 from onehot_suite.judge.caller import ExtraCall
 from onehot_suite.judge.extra_calls import NO_CHECKS, can_refill, refills
@@ -27,15 +22,32 @@ from onehot_suite.judge.outcomes import shareable
 from onehot_suite.judge.prepared_case import PreparedCase
 from onehot_suite.judge.prepared_pipeline import PreparedPipeline
 from onehot_suite.judge.verdicts import ACCIDENTS
-from onehot_suite.spec.loading.manifests import TARGETS_FOLDER, telemetry_off
-from onehot_suite.spec.numbers import to_json
-from onehot_targets.call import Array, Call, Placement, repeated_axes
+from onehot_suite.repro.definitions import Definition, Instance, lookup
+from onehot_suite.repro.listing import listing
+from onehot_suite.repro.specializing import FRAME, Program
+from onehot_suite.spec.loading.manifests import telemetry_off
+from onehot_targets.call import Call, Placement
 from onehot_targets.loader import is_library
-from onehot_targets.user import library
+from onehot_targets.standalone import Want
+from onehot_targets.worker.layouts import LaidOut
 
-_MAX_LISTED = 1000
 _PRINTED_LINES = 20
 PATIENCE_SECONDS = 600
+_HEADING = '''\
+"""Reproduces one call. It exits with 1 if the answer is wrong, and with 0 if it is right."""
+# Seen in {!r}, with {!r}.
+
+'''
+_EARLIER = "An earlier call, which leads to the fault. Its own answer does not count."
+
+
+@dataclass(frozen=True)
+class _Step:
+    """A function whose body the script runs, and the calls of the target that it makes."""
+
+    function: Definition
+    arguments: dict[str, object]
+    calls: Sequence[Call] = ()
 
 
 def script(
@@ -47,26 +59,38 @@ def script(
 ) -> str:
     """It exits with 0 if the framework keeps its contract on this call, and with 1 if not.
 
-    Its calls are written apart from the adapters', so it also shows that a fault is not theirs.
+    It is made from the source of the target's adapter, and of `onehot_targets.standalone`.
     `extra` is the call that failed, if that was not the case's own. The `earlier` cases are
     called first, in the same process, and are not judged.
     """
-    context = {"target": target.name, "versions": target.packages, "seconds": math.ceil(seconds)}
-    context |= {"variables": {**telemetry_off(), **target.entry.variables}}
-    is_control = extra and extra.purpose in ("control", "plain-values")
     if isinstance(prepared, PreparedPipeline):
-        pipeline = replace(prepared.pipeline, call=extra.call) if extra else prepared.pipeline
-        template, facts = "pipeline", _pipeline(replace(prepared, pipeline=pipeline), target)
+        last = _pipeline(prepared, extra)
+    elif extra and extra.purpose in ("control", "plain-values"):
+        last = _call(_sending(prepared, extra.call), target, None)
     else:
-        if extra and is_control:
-            prepared = _sending(prepared, extra.call)
-        template, facts = "call", _call(prepared, target, None if is_control else extra)
-    steps = [*(step for each in earlier for step in _steps(each, target)), facts]
-    if target.entry.unadapted and not is_library(target.entry.adapter):
-        for step in steps[1:]:  # To load the kernel's file again would reset its state.
-            step["framework_lines"] = ""
-    render = _templates().get_template(f"{template}.py.jinja").render
-    return render(context | facts, earlier=[render(context | step) for step in steps[:-1]])
+        last = _call(prepared, target, extra)
+    before = [step for each in earlier for step in _steps(each, target)]
+    instance, starting = _started(target)
+    given: dict[str, object] = {
+        **dict.fromkeys(("target", "user_function", "user_library"), instance),
+        "IS_USERS": target.entry.unadapted,
+        "SECONDS": math.ceil(seconds),
+        "ACCIDENTS": tuple(getattr(builtins, name) for name in ACCIDENTS),
+    }
+    watch = _step("watch", variables={**telemetry_off(), **target.entry.variables})
+    used: set[str] = set()
+    while True:  # Each draft shows the next which fields and classes it cannot do without.
+        program = Program([call for step in (*before, last) for call in step.calls], given, used)
+        with warnings.catch_warnings(action="ignore"):
+            first, *steps = (
+                program.step(step.function, step.arguments)
+                for step in (watch, *starting, *before, last)
+            )
+        steps[len(starting) : -1] = map(_unjudged, steps[len(starting) : -1])
+        text, now_used = listing(program, first, steps)
+        if now_used <= used:
+            return _HEADING.format(target.name, target.packages) + text
+        used |= now_used
 
 
 def failing_script(
@@ -115,123 +139,118 @@ def _control(prepared: PreparedCase) -> PreparedCase | None:
     return _sending(prepared, oracle.without_faults(prepared.adapted.sent, prepared.contract))
 
 
-def _steps(prepared: PreparedCase, target: ChosenTarget) -> Iterator[dict[str, Any]]:
+def _step(name: str, calls: Sequence[Call] = (), **arguments: object) -> _Step:
+    function = lookup(FRAME, name)
+    assert isinstance(function, Definition)
+    return _Step(function, arguments, calls)
+
+
+def _unjudged(step: list[ast.stmt]) -> list[ast.stmt]:
+    handler = ast.ExceptHandler(ast.Name("SystemExit", ast.Load()), None, [])
+    return [ast.Expr(ast.Name(f"# {_EARLIER}", ast.Load())), ast.Try(step, [handler], [], [])]
+
+
+def _started(target: ChosenTarget) -> tuple[Instance, list[_Step]]:
+    """The target, and the steps that load it."""
+    entry, settings = target.entry, target.settings
+
+    def made(adapter: str, **arguments: object) -> tuple[Instance, list[_Step]]:
+        instance = Instance(adapter, {"settings": settings})
+        start = instance.member("__init__")
+        return instance, [_Step(start, {"settings": settings, **arguments})] if start.node else []
+
+    if entry.runtime:
+        (exporter, first), (runtime, second) = made(entry.adapter), made(entry.runtime.adapter)
+        parts: dict[str, object] = {"exporter": exporter, "runtime": runtime}
+        return Instance("onehot_targets.interface:Route", parts), first + second
+    if not entry.unadapted:
+        return made(entry.adapter)
+    place, _, name = entry.adapter.rpartition(":")
+    if is_library(entry.adapter):
+        path = str(Path(place).resolve())
+        return made("onehot_targets.user.library:UserLibrary", path=path, symbol=name)
+    location = f"{Path(place).resolve()}:{name}" if place.endswith(".py") else entry.adapter
+    if not target.loaded.get("function", True):
+        return made(f"{FRAME}:UserClass", location=location)
+    adapter = f"onehot_targets.frameworks.{settings.arrays}.tensors:TensorFunction"
+    if settings.arrays == "numpy":
+        adapter = "onehot_targets.user.function:UserFunction"
+    instance = Instance(adapter, {"settings": settings, "is_short": target.is_short})
+    return instance, [_step("load_function", location=location)]
+
+
+def _steps(prepared: PreparedCase, target: ChosenTarget) -> Iterator[_Step]:
     """The calls that the judge makes for a case, since any of them may leave state behind."""
-    call, refilled = prepared.adapted.sent, prepared.checks.repeating
+    call = prepared.adapted.sent
+    refilled = prepared.checks.repeating and not prepared.has_neighbour
     if control := _control(prepared):
         yield from _steps(control, target)
     if control or not refilled:
-        yield _call(prepared, target, None) | {"refills": []}
+        yield _call(prepared, target, None)
     if refilled and (not control or can_refill(call, control.adapted.sent)):
         yield _call(prepared, target, ExtraCall("refilled", call))
 
 
-def _call(prepared: PreparedCase, target: ChosenTarget, extra: ExtraCall | None) -> dict[str, Any]:
-    call, expected = prepared.adapted.sent, prepared.expectation
-    placement = extra.purpose if extra and extra.purpose in get_args(Placement) else None
-    is_users = target.entry.unadapted
-    refilled = extra and extra.purpose not in ("later", "announced")
-    repeat = expected.kind == "value" and (is_users or refilled)
-    refilled_invalid = expected.kind == "error" and refilled
-    announces = bool(extra and extra.purpose == "announced")
-    return {
-        "call": call,
-        "framework_lines": _lines(
-            target, {"call": call, "placement": placement, "announces": announces}
-        ),
-        "announces": announces,
-        "later": [(each, oracle.expect(each, prepared.contract)) for each in prepared.later],
-        "layout": "dense" if is_library(target.entry.adapter) else call.layout,
-        "repeated_axes": repeated_axes(call.indices),
-        "outside": prepared.adapted.outside,
-        "expected": expected,
-        "accidents": ACCIDENTS,
-        "is_users": is_users,
-        "is_packed": any(each.indices.size > _MAX_LISTED for each in (call, *prepared.later)),
-        # A framework's script is for its maintainers, so it has only the checks that it needs.
-        "refills": refills(call, expected, prepared.contract) if repeat else [],
-        "valid_first": oracle.without_faults(call, prepared.contract) if refilled_invalid else None,
-    }
-
-
-def _pipeline(prepared: PreparedPipeline, target: ChosenTarget) -> dict[str, Any]:
-    pipeline, expected = prepared.pipeline, prepared.expected()
-    context = {"call": pipeline.call, "pipeline": pipeline, "placement": None, "announces": False}
-    elements = None
-    if expected.kind == "value":
-        contract = prepared.contract
-        elements = pipeline_oracle.flow(pipeline, lambda c: oracle.expect(c, contract).output())
-    return context | {
-        "framework_lines": _lines(target, context, "" if prepared.mapped else "engine"),
-        "mapped": prepared.mapped,
-        "outside": prepared.adapted.outside,
-        "expected": expected,
-        "accidents": ACCIDENTS,
-        "is_users": target.entry.unadapted,
-        "is_packed": any(each.size > _MAX_LISTED for each in (pipeline.labels, *(elements or ()))),
-        "elements": elements,
-    }
-
-
-def _lines(target: ChosenTarget, context: dict[str, Any], other_macro: str = "") -> str:
-    """The target's imports, and a function `one_hot()`, or for a pipeline `run()`."""
-    entry, context = target.entry, context | {"settings": target.settings}
-
-    def macro(folder: str, name: str, **more: object) -> str:
-        module = _templates().get_template(f"{folder}/script.py.jinja").make_module(context | more)
-        if not hasattr(module, name):
-            raise InputError(f"{target.name} has no macro '{name}' for a standalone script")
-        return str(getattr(module, name)()).strip()
-
-    if entry.unadapted:
-        place, _, symbol = entry.adapter.rpartition(":")
-        kind = "library" if is_library(entry.adapter) else "function"
-        if kind == "library" or place.endswith(".py"):
-            place = str(Path(place).resolve())
-        return macro(
-            "user", kind, place=place, symbol=symbol, types=library.TYPES, is_short=target.is_short
-        )
-    parts = [macro(f"frameworks/{entry.folder}", other_macro or entry.script)]
-    if entry.runtime:
-        parts.append(macro(f"frameworks/{entry.runtime.folder}", "load"))
-        parts.append(macro(f"frameworks/{entry.exports}", "run_exported"))
-    return "\n\n\n".join(parts)
-
-
-@cache
-def _templates() -> jinja2.Environment:
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([Path(__file__).parent / "templates", TARGETS_FOLDER]),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
+def _want(expected: oracle.Expectation, prepared: PreparedCase, *, goes_on: bool = False) -> Want:
+    want = Want(expected.kind, expected.reason, bool(prepared.adapted.outside), goes_on=goes_on)
+    if expected.classes is None:
+        return want
+    return replace(
+        want, classes=expected.classes, shape=expected.call.shape, axis=expected.call.axis
     )
-    templates.filters |= {"python": _literal, "array": _array}
-    return templates
 
 
-def _array(array: Array) -> str:
-    dtype, shape = _literal(array.dtype), array.shape
-    if array.size <= _MAX_LISTED:
-        return f"np.array({_literal(array.ravel())}, {dtype}).reshape({shape})"
-    packed = base64.b85encode(zlib.compress(array.tobytes())).decode()
-    return f"unpack({packed!r}, {dtype}).reshape({shape})"
+def _laid_out(call: Call) -> Call:
+    """As the adapter sees it."""
+    return replace(call, indices=LaidOut(call.indices, call.layout, call.memory_order).view)
 
 
-def _literal(value: Any) -> str:
-    """A Python expression. Text goes through `repr`, so it can never become code."""
-    if isinstance(value, np.dtype) and value.kind == "U":
-        return repr(value.str)
-    if isinstance(value, np.dtype):
-        others = {"bfloat16": "ml_dtypes.bfloat16", "bool": "np.bool_"}
-        return others.get(value.name, f"np.{value.name}")
-    if isinstance(value, np.ndarray | np.generic):
-        if value.dtype.kind == "U":
-            return repr(value.tolist())
-        if value.dtype.kind == "c" and value.ndim:
-            return f"[{', '.join(map(_literal, np.asarray(value)))}]"
-        if value.dtype.kind == "c":
-            return f"complex({_literal(value.real)}, {_literal(value.imag)})"
-        return re.sub(r"'(-?)(nan|inf)'", r"\1np.\2", repr(to_json(value)))
-    return repr(value)
+def _call(prepared: PreparedCase, target: ChosenTarget, extra: ExtraCall | None) -> _Step:
+    call, expected, contract = prepared.adapted.sent, prepared.expectation, prepared.contract
+    purpose = extra.purpose if extra else None
+    placement = purpose if purpose in get_args(Placement) else None
+    seen = _laid_out(replace(call, layout="dense") if placement else call)
+    later = [(c, _want(oracle.expect(c, contract), prepared, goes_on=True)) for c in prepared.later]
+    common = {"call": seen, "want": _want(expected, prepared), "later": later}
+    calls = [seen, *prepared.later]
+    if prepared.has_neighbour:
+        each = [(_laid_out(c), want) for c, want in ((call, _want(expected, prepared)), *later)]
+        seen_calls, keep = [c for c, _ in each], prepared.keeps_results
+        return _step("check_neighbours", seen_calls, neighbours=each, keep=keep)
+    refilled = purpose in ("refilled", "scribbled")
+    # A framework's script is for its maintainers, so it has only the checks that it needs.
+    if not (target.entry.unadapted or refilled):
+        return _step("check_call", calls, **common, announces=purpose == "announced")
+    others = refills(call, expected, contract) if expected.kind == "value" else []
+    again = [(each.call.indices, _want(each.expected, prepared), False) for each in others]
+    again += [(indices, want, True) for indices, want, _ in again[-1:]]
+    valid = oracle.without_faults(call, contract) if refilled and expected.kind == "error" else None
+    calls += map(_laid_out, [*(each.call for each in others), *filter(None, [valid])])
+    more = {"valid": valid, "refills": again, "placement": placement}
+    return _step("check_call_as_the_worker", calls, **common, **more)
+
+
+def _pipeline(prepared: PreparedPipeline, control: ExtraCall | None) -> _Step:
+    pipeline, contract = prepared.pipeline, prepared.contract
+    if control:
+        source = pipeline.source if pipeline.source == "tfrecord" else "list"
+        pipeline = replace(pipeline, call=control.call, source=source)
+    expected = replace(prepared, pipeline=pipeline).expected()
+    if prepared.mapped:  # The target sees only the calls of the one-hot stage.
+        calls = pipeline_oracle.one_hot_calls(pipeline) or [pipeline.call]
+        wants = [_want(oracle.expect(call, contract), prepared) for call in calls]
+        if expected.kind == "undefined":
+            wants = [replace(w, kind="undefined") if w.kind == "error" else w for w in wants]
+        (call, want), *later = zip(calls, wants, strict=True)
+        return _step("check_call", calls, call=call, want=want, later=later, announces=False)
+    elements = []
+    if expected.kind == "value":
+        elements = pipeline_oracle.flow(pipeline, lambda c: oracle.expect(c, contract).output())
+    return _step(
+        "check_pipeline",
+        [pipeline.call],
+        pipeline=pipeline,
+        want=Want(expected.kind, expected.reason, bool(prepared.adapted.outside)),
+        elements=elements,
+        graph=pipeline_oracle.graph(pipeline),
+    )

@@ -7,10 +7,14 @@ from pydantic import model_validator
 
 from onehot_suite.spec.numbers import DepthType, IndexType, OutputType
 from onehot_suite.spec.record import FieldError, Name, Record
+from onehot_suite.spec.site import FUSED_LOOKUPS, LOSSES, ONE_HOT_PATTERNS
 from onehot_targets.call import Layout, Pattern
+from onehot_targets.operands import Operation
 
 T = TypeVar("T")
 Argument = Literal["axis", "dtype", "values", "inferred_depth", "output_shape", "depth_vector"]
+Origin = Literal[Operation, "comparison"]
+"""What a site of a model may have been in its source. A comparison is the same in all."""
 
 
 class Rule(Record, Generic[T]):
@@ -25,8 +29,8 @@ class Rule(Record, Generic[T]):
         return self
 
 
-NegativeRule = Rule[Literal["off", "wrap", "error", "undefined"]]
-RangeRule = Rule[Literal["off", "error", "undefined"]]
+NegativeRule = Rule[Literal["off", "wrap", "clamp", "nan", "error", "undefined"]]
+RangeRule = Rule[Literal["off", "clamp", "nan", "error", "undefined"]]
 FloatRule = Rule[Literal["truncate", "cast", "undefined"]]
 ErrorRule = Rule[Literal["error", "undefined"]]
 ValueOrErrorRule = Rule[Literal["value", "error", "undefined"]]
@@ -61,22 +65,53 @@ class Signature(Record):
     positive_counts: bool = False
     """Whether take and repeat are native only with a count above zero."""
 
+    @model_validator(mode="after")
+    def _takes_indices(self) -> Self:
+        if not self.index_dtypes:
+            raise FieldError("list at least one type", "index_dtypes")
+        return self
 
-class OperatorRules(Record):
-    """What an index means where the source builds a one-hot from another operator."""
 
-    negative: NegativeRule
-    out_of_range: RangeRule
+class OperationRules(Record):
+    """What a framework promises for one of the operations that imply a one-hot."""
+
+    about: str = ""
+    """The framework's name for it."""
+    basis: str = ""
+    """That of its index types and its highest rank."""
+    index_dtypes: tuple[IndexType, ...] = ()
+    """By default, those of the one-hot."""
+    max_rank: int | None = None
+    negative: NegativeRule = NegativeRule(rule="undefined")
+    out_of_range: RangeRule = RangeRule(rule="undefined")
+    ignored_label: Rule[int] | None = None
+    scalar: ValueRule = ValueRule(rule="undefined")
+    empty: ValueRule = ValueRule(rule="undefined")
+
+
+class Export(Record):
+    """How an operation is written to a model file, and the marks by which it is known there."""
+
+    patterns: tuple[Pattern, ...]
+    last_opset: dict[Pattern, int] = {}
+    """For a pattern that it becomes only in ONNX, and only up to some opset."""
+    calls: re.Pattern[str] | None = None
+    """Matches the source's operator and line of code, where a node notes them: `OPERATOR LINE`."""
+    weight_names: re.Pattern[str] | None = None
+    """Matches the names of a node and of the weight that it reads: `NODE WEIGHT`."""
     node_names: re.Pattern[str] | None = None
-    """Given if an exporter turns other operations into this operator too. It matches the name of
-    a node that is known to have these rules."""
 
 
-class LossRules(OperatorRules):
-    """What a label means in a loss that exporters write with a one-hot."""
-
-    exported_as: dict[Pattern, int]
-    """Each operator that it may become, with the last ONNX opset in which it does."""
+USUAL_EXPORTS: dict[Origin, Export] = {
+    "one_hot": Export(patterns=ONE_HOT_PATTERNS, node_names=re.compile(r"one_hot(_\d+)?$")),
+    "comparison": Export(patterns=("Equal",)),
+    "embedding": Export(patterns=("Gather", *FUSED_LOOKUPS)),
+    "index": Export(patterns=("Gather", "GatherND")),
+    "take_along_axis": Export(patterns=("GatherElements", "GatherND")),
+    "scatter": Export(patterns=("ScatterElements", "ScatterND")),
+    "index_add": Export(patterns=("ScatterElements", "ScatterND", "UNSORTED_SEGMENT_SUM")),
+    "cross_entropy": Export(patterns=LOSSES),
+}
 
 
 class Contract(Record):
@@ -88,6 +123,8 @@ class Contract(Record):
     negative: NegativeRule
     out_of_range: RangeRule
     """From the depth up, and under `wrap` below minus the depth."""
+    ignored_label: Rule[int] | None = None
+    """An index that uses no row, whatever the two rules above say."""
     float_indices: FloatRule
     """Both cut toward zero. What no int64 holds is out of range, or under `cast` undefined."""
     illegal_axis: ErrorRule
@@ -101,13 +138,43 @@ class Contract(Record):
     """Without it, such a call just lies outside the signature."""
     column: Rule[Literal["dropped"]] | None = None
     """A last dimension of size 1, after others. Without this rule it is kept like any other."""
-    operators: dict[Pattern, OperatorRules] = {}
+    operations: dict[Operation, OperationRules] = {}
+    """Those that it has besides `one_hot`, whose rules are the ones above."""
+    exports: dict[Origin, Export] = USUAL_EXPORTS
     """For the sites of a model."""
-    cross_entropy: LossRules | None = None
 
-    def ruled_by(self, rules: "OperatorRules | Contract") -> Self:
-        changes = {"negative": rules.negative, "out_of_range": rules.out_of_range}
-        return self.model_copy(update=changes)
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if "one_hot" in self.operations:
+            cause = "the rules for one_hot stand at the top of the file"
+            raise FieldError(cause, "operations", "one_hot")
+        return self
+
+    def has(self, operation: Operation) -> bool:
+        return operation == "one_hot" or operation in self.operations
+
+    def for_operation(self, operation: Operation) -> Self:
+        """The contract of the one-hot that the operation implies."""
+        if operation == "one_hot":
+            return self
+        own = self.operations.get(operation, OperationRules())
+        signature = Signature(
+            basis=own.basis,
+            arguments=frozenset(),
+            index_dtypes=own.index_dtypes or self.signature.index_dtypes,
+            default_dtype="float32",
+            max_rank=own.max_rank,
+            refused_layouts=self.signature.refused_layouts,
+        )
+        rules = ("negative", "out_of_range", "ignored_label", "scalar", "empty")
+        changes = {key: getattr(own, key) for key in rules}
+        changes |= {"about": own.about, "past_max_rank": None, "column": None}
+        return self.model_copy(update=changes).taking(signature)
+
+    def ruled_by(self, other: "Contract") -> Self:
+        """With the other's rules for an index that is no class."""
+        rules = ("negative", "out_of_range", "ignored_label", "float_indices")
+        return self.model_copy(update={key: getattr(other, key) for key in rules})
 
     def taking(self, signature: Signature) -> Self:
         return self.model_copy(update={"signature": signature})

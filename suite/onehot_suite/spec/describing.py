@@ -10,9 +10,10 @@ from onehot_suite.spec.pipeline_case import PipelineCase
 from onehot_targets.call import Array, Call, name_of
 
 _MAX_LISTED = 32
+_MAX_GENERATED = 12
 _ARGUMENTS = (
     *("depth_dtype", "depth_at", "axis", "on_value", "off_value", "dtype", "layout"),
-    *("depth_shape", "dynamic_axes"),
+    *("depth_shape", "dynamic_axes", "values_at", "table_at", "memory_order"),
 )
 
 
@@ -25,19 +26,22 @@ def describe_call(call: Case | Call) -> str:
     if isinstance(call, Case):
         indices = f"{_describe_indices(call)} ({call.index_type.name})"
         later = [_describe_later(each, call) for each in call.then]
+        later += [_describe_neighbour(call)] if call.neighbour else []
     else:
         indices, later = f"{_listed_or_shape(call.indices)} ({call.indices.dtype.name})", []
-        arguments["dtype"] = name_of(call.dtype)
+        arguments["dtype"] = name_of(call.dtype) if call.operation == "one_hot" else None
         if call.has_plain_values:
             del arguments["on_value"], arguments["off_value"]
     parts = [f"indices={indices}"]
+    if call.operation != "one_hot":
+        parts.insert(0, call.operation)
     if call.output_shape:
         parts.append(f"output_shape={list(call.output_shape)}")
     else:
         parts.append(f"depth={'inferred' if call.depth is None else call.depth}")
     for key, value in arguments.items():
         if value != Case.model_fields[key].default:
-            parts.append(f"{key}={list(value) if isinstance(value, tuple) else value}")
+            parts.append(f"{key}={_plain(value)}")
     parts += later
     if call.defaults:
         parts.append("defaults")
@@ -46,6 +50,20 @@ def describe_call(call: Case | Call) -> str:
     if isinstance(call, Case) and call.native:
         parts.append("native")
     return ", ".join(parts)
+
+
+def _plain(value: object) -> str:
+    return f"[{', '.join(map(str, value))}]" if isinstance(value, tuple) else str(value)
+
+
+def _describe_neighbour(case: Case) -> str:
+    assert case.neighbour
+    changes = {key: _plain(value) for key, value in case.neighbour.changes.items()}
+    if "indices" in changes:
+        changes["indices"] = _describe_indices(case.of_neighbour())
+    changed = " and ".join(f"{key}={value}" for key, value in changes.items())
+    kept = ", with the results kept" if case.neighbour.keep_results else ""
+    return f"then with {changed}, then as at first{kept}"
 
 
 def _describe_later(later: LaterCall, case: Case) -> str:
@@ -59,7 +77,10 @@ def _describe_indices(case: Case) -> str:
         return _listed(case.array())
     if not isinstance(indices, Generator):
         return f"<shape {shape}>"
-    how = json.loads(json.dumps(indices.model_dump(exclude_defaults=True), default=str))
+    given = indices.model_dump(exclude_defaults=True)
+    if case.is_generated and len(given.get("cycle", ())) > _MAX_GENERATED:  # Its id tells it apart.
+        given["cycle"] = f"of {len(given['cycle'])} labels"
+    how = json.loads(json.dumps(given, default=str))
     return f"<shape {shape}, {', '.join(f'{key} {value}' for key, value in how.items())}>"
 
 

@@ -12,6 +12,7 @@ from onehot_suite.spec.numbers import DepthType, IndexType, OutputType
 from onehot_suite.spec.record import FieldError, Name, Record
 from onehot_suite.spec.verdict import Symptom
 from onehot_targets.call import Layout, name_of
+from onehot_targets.operands import Operation
 
 
 def _known_property(name: str) -> str:
@@ -62,6 +63,7 @@ class Condition(Record):
 
     target: tuple[str, ...] | None = None
     """Some of those under `seen_in`, where the fault reaches further on them than on the rest."""
+    operation: tuple[Operation, ...] = ("one_hot",)
     index_dtype: tuple[IndexType, ...] | None = None
     depth_dtype: tuple[DepthType, ...] | None = None
     dtype: tuple[OutputType, ...] | None = None
@@ -81,10 +83,10 @@ class Condition(Record):
         call = measures.call
         among = (
             (self.target, target),
+            (self.operation, call.operation),
             (self.index_dtype, call.indices.dtype.name),
             (self.depth_dtype, call.depth_dtype),
             (self.dtype, name_of(call.dtype)),
-            (self.layout, call.layout),
             (self.expects, expects),
         )
         within = (
@@ -95,6 +97,7 @@ class Condition(Record):
         )
         return (
             all(choices is None or value in choices for choices, value in among)
+            and (self.layout is None or any(each in self.layout for each in call.layouts))
             and all(bounds is None or bounds.hold(value) for bounds, value in within)
             and (self.some_index is None or any(map(self.some_index.hold, measures.indices)))
             and all(PROPERTIES[name](measures) for name in self.has)

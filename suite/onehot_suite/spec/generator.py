@@ -24,6 +24,10 @@ class Generator(Record):
     """The share of the random indices that `ignore_label` replaces."""
     cycle: Annotated[tuple[Number, ...], Field(min_length=1)] | None = None
     """These indices, over and over."""
+    repeat: Annotated[Count, Field(ge=1)] = 1
+    """How often each of them stands in a row."""
+    same_along: tuple[Count, ...] = ()
+    """Axes along which the indices do not change."""
     put: dict[Integer, Number] = {}
     """Single indices to put among the generated ones, by their place. -1 is the last."""
     file: Path | None = None
@@ -40,8 +44,11 @@ class Generator(Record):
             raise FieldError("give exactly one of random, cycle and file")
         if self.random and self.random[0] >= self.random[1]:
             raise FieldError(f"the range {list(self.random)} is empty", "random")
-        if self.put and self.file:
-            raise FieldError("the indices of a file are taken as they are", "put")
+        if self.file and (self.put or self.same_along):
+            key = "put" if self.put else "same_along"
+            raise FieldError("the indices of a file are taken as they are", key)
+        if self.repeat > 1 and not self.cycle:
+            raise FieldError("only the indices of a cycle are repeated", "repeat")
         return self
 
     def stored(self) -> Array:
@@ -64,14 +71,21 @@ class Generator(Record):
     def generate(self, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
         if self.file:
             return self.stored().astype(dtype, order="C").reshape(shape)
-        indices = self._draw(math.prod(shape), dtype)
+        drawn = self.drawn_shape(shape)
+        indices = self._draw(math.prod(drawn), dtype)
         for place, index in self.put.items():
             indices[place] = numbers.scalar(index, dtype)
-        return indices.reshape(shape)
+        indices = indices.reshape(drawn)
+        return np.broadcast_to(indices, shape).copy() if self.same_along else indices
+
+    def drawn_shape(self, shape: tuple[int, ...]) -> list[int]:
+        return [min(n, 1) if axis in self.same_along else n for axis, n in enumerate(shape)]
 
     def _draw(self, count: int, dtype: np.dtype[Any]) -> Array:
         if self.cycle:
             once = numbers.array(list(self.cycle), dtype, "indices")
+            run = min(self.repeat, max(count, 1))
+            once = once[: count // run + 1].repeat(run)
             return np.tile(once, count // once.size + 1)[:count]
         assert self.random is not None
         stream = np.random.RandomState(self.seed)  # Its stream is the same in every NumPy.

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from onehot_suite.spec.record import FieldError, Record
 
 Kind = Literal["in-house", "framework", "mode", "export", "user"]
-Feature = Literal["run-time-depth", "dynamic-shape"]
+Feature = Literal["run-time-depth", "run-time-values", "dynamic-shape"]
 
 
 class OwnEnvironment(Record):
@@ -25,8 +25,6 @@ class TargetFacts(Record):
     kind: Kind
     adapter: str
     """`module:Class`, in the framework's folder."""
-    script: str = ""
-    """The macro of the folder's script.py.jinja that gives its lines of a standalone script."""
     contract: str
     needs: tuple[str, ...] = ()
     """The modules that bear on its results. The first gives the target its version."""
@@ -36,6 +34,8 @@ class TargetFacts(Record):
     """The target that a mode or an exporter starts from."""
     reads: str | None = None
     """The format of the models that it runs, if its adapter is a `Runtime`."""
+    popularity: int = 0
+    """`scan` asks the runtimes with the highest first."""
     exports: str | None = None
     """The format of the models that it writes, if its adapter is an `Exporter`."""
     slow: bool = False
@@ -46,6 +46,8 @@ class TargetFacts(Record):
     """Calls share the framework's state, so each is repeated to see that it leaves none behind."""
     takes: frozenset[Feature] = frozenset()
     """What its adapter can leave open when it builds a graph. An eager target takes it all."""
+    only_one_hot: bool = False
+    """It lacks the other operations that its contract has."""
     announces: bool = False
     """Its adapter can say what shape and type the framework expects of a call."""
     variables: dict[str, str] = {}
@@ -60,7 +62,6 @@ class TargetFacts(Record):
 
 
 class ManifestTarget(TargetFacts):
-    script: str
     needs: Annotated[tuple[str, ...], Field(min_length=1)]
     runtime: str | None = None
     """The target that runs an exporter's models, unless another is named."""

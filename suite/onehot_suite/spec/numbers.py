@@ -3,6 +3,7 @@
 import cmath
 import math
 import re
+from contextlib import suppress
 from functools import cache
 from typing import Annotated, Any
 
@@ -80,6 +81,12 @@ def widened(values: Array) -> Array:
     return values.astype(np.float64, copy=False) if is_float(values.dtype) else values
 
 
+def distinct(values: Array) -> Array:
+    """In order. Asking for the counts makes NumPy sort, which is quicker here than its hashing."""
+    found: Array = np.unique(widened(values), return_counts=True)[0]
+    return found
+
+
 def parse_number(value: Any) -> int | float | complex:
     """A YAML number, or text such as `nan`, `-inf` or `1+2j` that YAML has no number for."""
     if isinstance(value, int | float):
@@ -148,6 +155,8 @@ def flatten(nested: Any, key: str) -> tuple[tuple[int, ...], list[Any]]:
 
 def array(nested: Any, dtype: np.dtype[Any], key: str) -> Array:
     shape, leaves = flatten(nested, key)
+    if (exact := _exactly(leaves, dtype)) is not None:
+        return exact.reshape(shape)
     # Long lists repeat a few values, and each is slow to check. By its repr, -0.0 is not 0.0.
     texts = list(map(repr, leaves))
     values: dict[str, Any] = {}
@@ -158,6 +167,17 @@ def array(nested: Any, dtype: np.dtype[Any], key: str) -> Array:
             except ValueError as error:
                 raise FieldError(str(error), key, *_path(place, shape)) from None
     return np.array([values[text] for text in texts], dtype).reshape(shape)
+
+
+def _exactly(leaves: list[Any], dtype: np.dtype[Any]) -> Array | None:
+    """All at once, where they are plain numbers and none of them changes."""
+    kinds = set(map(type, leaves))
+    if kinds == {int} and dtype.kind in "iu":
+        with suppress(OverflowError):
+            return np.array(leaves, dtype)
+    elif kinds == {float} and is_float(dtype):
+        return converted(np.array(leaves), dtype)
+    return None
 
 
 def _path(place: int, shape: tuple[int, ...]) -> list[int]:

@@ -10,6 +10,7 @@ from onehot_suite.spec.case import Labelled
 from onehot_suite.spec.numbers import Nested
 from onehot_suite.spec.record import Count, FieldError, Integer, Record
 from onehot_targets.call import Array, dtype_named
+from onehot_targets.operands import Operation
 from onehot_targets.pipeline import Step
 
 
@@ -71,6 +72,10 @@ class PipelineCase(Labelled):
     """Whose rules `expect` is written under. Without it, your `expect` binds every target."""
     expect: Nested = None
     """The elements in order, or `error`."""
+
+    @property
+    def operation(self) -> Operation:
+        return "one_hot"
 
     def array(self) -> Array:
         return numbers.array(list(self.input.labels), dtype_named("int64"), "input")

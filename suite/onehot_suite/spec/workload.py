@@ -15,11 +15,14 @@ class Workload(Case):
 
     @model_validator(mode="after")
     def _check_timeable(self) -> Self:
+        if self.operation != "one_hot":
+            cause = f'only one_hot is timed. List a call of {self.operation} under "cases:"'
+            raise FieldError(cause, "operation")
         if self.depth is None or self.depth < 1 or 0 in self.index_shape:
             raise FieldError("a workload needs some indices and a depth of 1 or more")
         if not -len(self.index_shape) - 1 <= self.axis <= len(self.index_shape):
             raise FieldError(f"axis {self.axis} is illegal for these indices", "axis")
-        for key in self.model_fields_set & {"layout", "native", "expect", "question"}:
+        for key in self.model_fields_set & {"layout", "neighbour", "native", "expect", "question"}:
             raise FieldError(f'"{key}" belongs to cases, not to workloads', key)
         return self
 

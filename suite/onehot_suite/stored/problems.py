@@ -1,11 +1,12 @@
 """Decides whether a run is green. The command, the report and pytest all ask here."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sized
 from dataclasses import dataclass
 from typing import Literal
 
-from onehot_suite.stored.results import Result, Results
+from onehot_suite.errors import Status
+from onehot_suite.stored.results import Result, Results, TargetRecord
 from onehot_suite.text import counted, in_words
 
 Kind = Literal[
@@ -62,6 +63,25 @@ def problems(results: Results) -> list[Problem]:
     return found
 
 
+def status(results: Results) -> Status:
+    found = problems(results)
+    unjudged = [problem for problem in found if problem.kind == "suite fault"]
+    return status_of(results.targets, unjudged, complete=results.complete, is_sound=not found)
+
+
+def status_of(
+    targets: Mapping[str, TargetRecord], unjudged: Sized, *, complete: bool, is_sound: bool
+) -> Status:
+    """That of any command that runs targets. What kept it from judging outranks what it found."""
+    if not complete:
+        return Status.INTERRUPTED
+    if unjudged:
+        return Status.SUITE_FAULT
+    if any(target.start_error for target in targets.values()):
+        return Status.COULD_NOT_START
+    return Status.OK if is_sound else Status.UNEXPECTED
+
+
 def headline(found: list[Problem]) -> str:
     """A sentence on why a run is not green. Empty if it is."""
     counts = Counter(problem.kind for problem in found)
@@ -92,5 +112,5 @@ def _why_not_tried(result: Result) -> str:
     if is_about_an_index and result.outcome and result.outcome.stage == "load":
         return "its model did not load, so no index reached it"
     if result.cut_short:
-        return "its first call was refused, so those under then were not made. Put that call last."
+        return "its first call was refused, so the later ones were not made. Put that call last."
     return ""

@@ -4,6 +4,7 @@ import json
 from collections import Counter, defaultdict
 from typing import Any, Literal
 
+from onehot_suite.spec.case import SWEEP
 from onehot_suite.spec.cause import CauseKind
 from onehot_suite.spec.verdict import FAILURES, Symptom, Verdict
 from onehot_suite.stored.files import Stored, StoredFile
@@ -15,11 +16,15 @@ class Row(Stored):
     index: Any
     hot: list[int] | None = None
     """None where the contract does not say."""
+    nan: bool = False
+    """The result was NaN, or a value that belongs to no row."""
 
     @property
     def fate(self) -> str:
         if self.hot is None:
             return "undefined"
+        if self.nan:
+            return "NaN"
         if len(self.hot) > 1:
             return f"classes {', '.join(map(str, self.hot))}"
         return f"class {self.hot[0]}" if self.hot else "all off"
@@ -145,6 +150,7 @@ class Result(Stored):
 
 class CaseRecord(Stored):
     call: str
+    operation: str = "one_hot"
     about: str = ""
     source: str = ""
     question: str = ""
@@ -154,6 +160,20 @@ class CaseRecord(Stored):
     file: str | None = None
     """None for a shipped case."""
     has_negative_index: bool = False
+
+    @property
+    def is_generated(self) -> bool:
+        return SWEEP in self.tags and not self.own
+
+    @property
+    def is_one_hot(self) -> bool:
+        return self.operation == "one_hot"
+
+    @property
+    def heading(self) -> str:
+        """Its question, told apart from the same one about another operation."""
+        is_plain = self.is_one_hot or not self.question
+        return self.question if is_plain else f"{self.question}, in {self.operation}"
 
 
 class Promise(Stored):
@@ -239,6 +259,23 @@ class FailureGroup(Stored):
     """Its first case fails only with other calls in the same process."""
 
 
+class ShrunkFailure(Stored):
+    """A failure of the sweep, as the smallest calls that show it in a fresh process."""
+
+    target: str
+    name: str
+    cases: list[str] = []
+    """The generated cases of its symptom, in the groups that shrank to it."""
+    calls: list[str]
+    detail: str
+    needs: str = ""
+    """The conditions under which it shows, in words."""
+    text: str
+    """That of a case file."""
+    file: str = ""
+    """Where that was written, if it was."""
+
+
 class Results(StoredFile):
     format: Literal[1]
     environment: dict[str, Any]
@@ -249,8 +286,28 @@ class Results(StoredFile):
     deviations: dict[str, DeviationRecord] = {}
     causes: dict[str, CauseRecord] = {}
     groups: list[FailureGroup] = []
+    shrunk: list[ShrunkFailure] = []
     not_installed: dict[str, str] = {}
     """Each with the command that installs it."""
+
+    def without_quiet_sweep(self) -> "Results":
+        """Less the generated cases, which are too many to list, unless they have news."""
+        failed = {result.case for result in self.results if result.unexpected}
+        examples = {(r.target, r.deviation): r.case for r in reversed(self.results) if r.known}
+        failed |= set(examples.values())  # A known fault may show in the sweep alone.
+        cases = {n: case for n, case in self.cases.items() if n in failed or not case.is_generated}
+        results = [result for result in self.results if result.case in cases]
+        return self.model_copy(update={"cases": cases, "results": results})
+
+    def written_not_run(self) -> dict[str, int]:
+        """For each target, how many of the written cases it has no result for."""
+        written = {name for name, case in self.cases.items() if not case.is_generated}
+        ran = Counter(result.target for result in self.results if result.case in written)
+        return {name: len(written) - ran[name] for name in self.targets}
+
+    def swept(self) -> set[str]:
+        """The targets that took some of the sweep."""
+        return {result.target for result in self.results if self.cases[result.case].is_generated}
 
     def tally(self) -> dict[str, Counter[str]]:
         counts: dict[str, Counter[str]] = {target: Counter() for target in self.targets}

@@ -7,24 +7,27 @@ from executorch.exir import to_edge
 from executorch.runtime import Runtime
 
 from onehot_targets.call import Array, Call
-from onehot_targets.frameworks.torch.module import Model, Wrapped, example
+from onehot_targets.frameworks.torch.module import Wrapped, example, module
+from onehot_targets.frameworks.torch.operations import SPELLINGS
 from onehot_targets.frameworks.torch.timed_forms import Encode, exported_forms
 from onehot_targets.interface import Built, Compiling, Exporter, Form, stage
 
 
 class ExecuTorch(Compiling, Exporter):
+    operations = tuple(SPELLINGS)
+
     def export(self, call: Call) -> bytes:
         with stage("convert"):
             # Made afresh, or it would keep the strides of 0 that NumPy gives an empty array.
             fresh = tuple(each.new_zeros(each.shape) for each in example(call))
-        return _export(Model(call), fresh)
+        return _export(module(call), fresh)
 
     def build(self, call: Call) -> Built:
         execute = _load(self.exported(call))
 
         def run(each: Call) -> Array:
             with stage("run"):
-                hot: Array = execute(torch.from_numpy(each.indices)).numpy()
+                hot: Array = execute(*map(torch.from_numpy, each.inputs)).numpy()
                 return hot
 
         return run
@@ -48,4 +51,4 @@ def _load(model: bytes) -> Callable[..., torch.Tensor]:
         program = Runtime.get().load_program(model)
         method = program.load_method("forward")
     # The method dies with its program.
-    return lambda indices, _owner=program: method.execute([indices])[0]
+    return lambda *inputs, _owner=program: method.execute(list(inputs))[0]

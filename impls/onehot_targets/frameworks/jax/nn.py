@@ -10,17 +10,30 @@ import jax.numpy as jnp
 import numpy as np
 
 from onehot_targets.call import Array, Call
+from onehot_targets.frameworks.jax.operations import SPELLINGS
 from onehot_targets.interface import Announcement, Built, Form, Settings, Target, Unsupported, stage
+from onehot_targets.operations import bound
 
 enable_x64 = (jax if hasattr(jax, "enable_x64") else jax.experimental).enable_x64  # Moved in 0.8.
 
 
-def _encoder(call: Call) -> Callable[[Any], Any]:
+def _encoder(call: Call) -> Callable[..., Any]:
+    """It takes `_inputs`."""
+    if call.operation != "one_hot":
+        function = bound(call, SPELLINGS[call.operation], jnp.asarray)
+        return lambda *inputs: function(*map(jnp.asarray, inputs))  # Or NumPy would index them.
     depth, others = call.depth, {} if call.defaults else {"axis": call.axis, "dtype": call.dtype}
     return lambda indices: jax.nn.one_hot(indices, depth, **others)
 
 
+def _inputs(call: Call) -> list[Array]:
+    """A depth is a plain number to JAX, whenever it comes."""
+    return [call.indices] if call.operation == "one_hot" else call.inputs
+
+
 class Jax(Target):
+    operations = tuple(SPELLINGS)
+
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         if settings.device == "cpu":
@@ -29,7 +42,7 @@ class Jax(Target):
 
     def one_hot(self, call: Call) -> Array:
         with stage("run"):
-            hot = _encoder(call)(call.indices)
+            hot = _encoder(call)(*_inputs(call))
             return np.asarray(hot.block_until_ready())  # A failed allocation aborts without it.
 
     def announce(self, call: Call) -> Announcement:
@@ -60,20 +73,20 @@ class Jax(Target):
 class Jit(Jax):
     def one_hot(self, call: Call) -> Array:
         with stage("compile"):
-            compiled = jax.jit(self.function(call)).lower(call.indices).compile()
+            compiled = jax.jit(self.function(call)).lower(*_inputs(call)).compile()
         with stage("run"):
-            return np.asarray(compiled(call.indices).block_until_ready())
+            return np.asarray(compiled(*_inputs(call)).block_until_ready())
 
     def build(self, call: Call) -> Built:
         jitted = jax.jit(self.function(call))
 
         def run(each: Call) -> Array:
             with stage("run"):
-                return np.asarray(jitted(each.indices).block_until_ready())
+                return np.asarray(jitted(*_inputs(each)).block_until_ready())
 
         return run
 
-    def function(self, call: Call) -> Callable[[Any], Any]:
+    def function(self, call: Call) -> Callable[..., Any]:
         return _encoder(call)
 
     def runners(self, encode: Any, indices: Any) -> Iterator[tuple[str, Callable[[], Any]]]:
@@ -86,11 +99,14 @@ class JitVmap(Jit):
 
     forms = Target.forms
 
-    def function(self, call: Call) -> Callable[[Any], Any]:
+    def function(self, call: Call) -> Callable[..., Any]:
         if call.indices.ndim == 0:
             raise Unsupported("a scalar has no dimension to map over")
         if not call.has_legal_axis:
             raise Unsupported("a mapped call has other axes than the whole")
+        if call.operation == "index_add":
+            raise Unsupported("each mapped call would add to a table of its own")
         inner = call if call.axis == -1 else replace(call, axis=max(call.position - 1, 0))
-        mapped: Callable[[Any], Any] = jax.vmap(_encoder(inner), out_axes=int(call.position == 0))
+        axes = [0 if batched else None for batched in call.batched]
+        mapped: Callable[..., Any] = jax.vmap(_encoder(inner), axes, int(call.position == 0))
         return mapped

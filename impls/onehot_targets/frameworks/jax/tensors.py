@@ -18,12 +18,14 @@ class TensorFunction(UserFunction):
     @contextmanager
     def arguments(self, call: Call) -> Iterator[dict[str, Any]]:
         """A call with a 64-bit type is made in 64-bit mode, as JAX would narrow it otherwise."""
+        given: tuple[str, ...]
         given = ("indices",) if self.is_short else ("indices", "on_value", "off_value")
-        arrays = {name: natively_ordered(np.array(getattr(call, name))) for name in given}
-        narrowed = any(jax.dtypes.canonicalize_dtype(x.dtype) != x.dtype for x in arrays.values())
-        mode = enable_x64(True) if narrowed else nullcontext()
-        with mode, super().arguments(call) as arguments:
-            yield arguments | jax.device_put(arrays, jax.devices(self.settings.device)[0])
+        given = given if call.operation == "one_hot" else ("indices", "operand")
+        with super().arguments(call) as arguments:
+            arrays = {name: natively_ordered(np.array(arguments[name])) for name in given}
+            wide = any(jax.dtypes.canonicalize_dtype(x.dtype) != x.dtype for x in arrays.values())
+            with enable_x64(True) if wide else nullcontext():
+                yield arguments | jax.device_put(arrays, jax.devices(self.settings.device)[0])
 
     def finished(self, result: Any) -> Array:
         return super().finished(jax.block_until_ready(result))

@@ -7,15 +7,23 @@ import keras
 import numpy as np
 
 from onehot_targets.call import Array, Call
+from onehot_targets.frameworks.keras.operations import SPELLINGS
 from onehot_targets.interface import Announcement, Built, Sparse, Target, Unsupported, stage
+from onehot_targets.operations import bound
 
 _MAX_DENSE_ELEMENTS = 2**40
 
 
 class Keras(Target):
-    """`keras.ops.one_hot`."""
+    """`keras.ops.one_hot`, and the other operations."""
+
+    operations = tuple(SPELLINGS)
 
     def one_hot(self, call: Call) -> Array:
+        if call.operation != "one_hot":
+            with stage("run"):
+                given = bound(call, SPELLINGS[call.operation], np.asarray)(*call.inputs)
+                return np.asarray(keras.ops.convert_to_numpy(given))
         with stage("run"):
             hot: Any = self.encode(call, call.indices)
             if hasattr(hot, "block_until_ready"):  # On JAX, a failed allocation aborts without it.
@@ -40,6 +48,8 @@ class Keras(Target):
 
 class Traced(Keras):
     """With an open axis it runs in a TensorFlow graph, as in a stage of tf.data."""
+
+    operations = ()
 
     def one_hot(self, call: Call) -> Array:
         result: Array = self.build(call)(call)

@@ -15,7 +15,7 @@ def run_interpreter(loaded: Any, inputs: Sequence[Array]) -> list[Array]:
         for details, array in zip(described, inputs):
             if tuple(details["shape"]) != array.shape:
                 loaded.resize_tensor_input(details["index"], array.shape)
-                loaded.allocate_tensors()
+        loaded.allocate_tensors()  # Only now do the shapes of all the inputs fit each other.
         for details, array in zip(described, inputs):
             loaded.set_tensor(details["index"], array)
         loaded.invoke()

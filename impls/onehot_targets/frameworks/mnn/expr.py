@@ -7,11 +7,19 @@ from MNN import expr
 
 from onehot_targets.call import Array, Call
 from onehot_targets.cores import usable_cores
+from onehot_targets.frameworks.mnn.operations import SPELLINGS
 from onehot_targets.interface import Form, Target, Unsupported, stage
+from onehot_targets.operations import bound
 
 
 class Mnn(Target):
+    operations = tuple(SPELLINGS)
+
     def one_hot(self, call: Call) -> Array:
+        if call.operation != "one_hot":
+            with stage("run"):
+                result = bound(call, SPELLINGS[call.operation], np.asarray)(*call.inputs)
+                return np.array(result.read())
         if call.dtype != np.float32:
             raise Unsupported("expr.one_hot has no argument for the output type")
         values = () if call.defaults else (float(call.on_value), float(call.off_value), call.axis)

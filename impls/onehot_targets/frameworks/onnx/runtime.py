@@ -12,7 +12,7 @@ import onnx
 from onnx import helper
 
 from onehot_targets.call import Call
-from onehot_targets.frameworks.onnx.model import one_hot_model
+from onehot_targets.frameworks.onnx.model import OPERATIONS, one_hot_model
 from onehot_targets.interface import Announcement, Built, Refusal, Runtime, Unsupported, stage
 
 
@@ -56,6 +56,7 @@ def announcement(shape: Sequence[object] | None, element_type: int) -> Announcem
 
 
 class OnnxReader(Runtime):
+    operations = tuple(OPERATIONS)
     _loadable: Set[tuple[int, int]] = frozenset()
     """The opsets and IR versions in which a model has been seen to load."""
 

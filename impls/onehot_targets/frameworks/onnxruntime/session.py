@@ -74,5 +74,7 @@ class OnnxRuntime(OnnxReader):
 
 
 class Opset9(OnnxRuntime):
+    operations = ()
+
     def model(self, call: Call) -> bytes:
         return one_hot_model(replace(call, site=SiteForm(opset=9)))

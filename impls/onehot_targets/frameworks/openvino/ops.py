@@ -1,4 +1,6 @@
-"""OpenVINO's own OneHot operations, on its CPU plug-in."""
+"""OpenVINO's own operations, on its CPU plug-in."""
+
+from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,8 +8,10 @@ from typing import Any
 import numpy as np
 import openvino
 
-from onehot_targets.call import Call
+from onehot_targets.call import Array, Call
 from onehot_targets.frameworks.openvino import plugin
+from onehot_targets.frameworks.openvino.operations import SPELLINGS
+from onehot_targets.frameworks.openvino.plugin import api
 from onehot_targets.interface import (
     Announcement,
     Built,
@@ -17,13 +21,23 @@ from onehot_targets.interface import (
     Unsupported,
     stage,
 )
+from onehot_targets.operations import bound
 
-# Older releases have the operations only under `runtime`, which newer ones have removed.
-_api = openvino if hasattr(openvino, "opset1") else openvino.runtime
+
+def _constant(array: Array) -> Any:
+    return api.op.Constant(plugin.tensor(array))
+
+
+def _parameter(array: Array, shape: tuple[int | None, ...]) -> Any:
+    name = array.dtype.name
+    element_type = openvino.Type.bf16 if name == "bfloat16" else np.dtype(name)
+    return api.opset1.parameter([-1 if size is None else size for size in shape], element_type)
 
 
 class OpenVino(Compiling):
-    """OneHot-1."""
+    """OneHot-1, and the other operations."""
+
+    operations = tuple(SPELLINGS)
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
@@ -40,30 +54,33 @@ class OpenVino(Compiling):
         return plugin.timed_forms(plugin.compiled(self.core, self._model(call)), call)
 
     def _model(self, call: Call) -> Any:
-        scalars = [call.depth_tensor, np.array(call.on_value), np.array(call.off_value)]
-        is_bfloat16 = call.indices.dtype.name == "bfloat16"
-        element_type = openvino.Type.bf16 if is_bfloat16 else np.dtype(call.indices.dtype.name)
-        shape = [-1 if size is None else size for size in call.declared_shape]
         with stage("convert"):
-            depth, on, off = (_api.op.Constant(plugin.tensor(x)) for x in scalars)
-            inputs = [_api.opset1.parameter(shape, element_type)]
-            if call.depth_at == "run":
-                inputs.append(depth := _api.opset1.parameter(call.depth_shape, scalars[0].dtype))
+            inputs = list(map(_parameter, call.inputs, call.declared_shapes))
+            if call.operation != "one_hot":
+                function = bound(call, SPELLINGS[call.operation], _constant)
+                return openvino.Model([function(*inputs)], inputs)
+            depth = inputs[1] if call.depth_at == "run" else _constant(call.depth_tensor)
+            if call.values_at == "run":
+                off, on = (api.opset1.gather(inputs[-1], at, 0) for at in range(2))
+            else:
+                off, on = _constant(np.array(call.off_value)), _constant(np.array(call.on_value))
             return openvino.Model([self.node(inputs[0], depth, on, off, call.axis)], inputs)
 
     def node(self, *arguments: Any) -> Any:
-        return _api.opset1.one_hot(*arguments)
+        return api.opset1.one_hot(*arguments)
 
 
 class Normalizing(OpenVino):
     """OneHot-16, counting negative indices from the end."""
 
+    operations = ()
+
     def build(self, call: Call) -> Built:
         # Opset 16 began with no OneHot, and then held that of opset 1.
-        operation = getattr(getattr(_api, "opset16", None), "one_hot", _api.opset1.one_hot)
-        if operation is _api.opset1.one_hot:
+        operation = getattr(getattr(api, "opset16", None), "one_hot", api.opset1.one_hot)
+        if operation is api.opset1.one_hot:
             raise Unsupported("this release has no OneHot-16")
         return super().build(call)
 
     def node(self, *arguments: Any) -> Any:
-        return _api.opset16.one_hot(*arguments, negative_indices_mode="normalize")
+        return api.opset16.one_hot(*arguments, negative_indices_mode="normalize")

@@ -9,6 +9,9 @@ import openvino
 from onehot_targets.call import Array, Call, dtype_named
 from onehot_targets.interface import Announcement, Form, stage
 
+# Older releases have the operations only under `runtime`, which newer ones have removed.
+api = openvino if hasattr(openvino, "opset1") else openvino.runtime
+
 
 def tensor(array: Array) -> Any:
     if array.dtype.name != "bfloat16":

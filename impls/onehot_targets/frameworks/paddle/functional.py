@@ -1,4 +1,4 @@
-"""`paddle.nn.functional.one_hot`, run eagerly."""
+"""`paddle.nn.functional.one_hot` and the other operations, run eagerly."""
 
 from collections.abc import Iterator
 
@@ -6,11 +6,20 @@ import paddle
 from paddle.nn.functional import one_hot
 
 from onehot_targets.call import Array, Call
+from onehot_targets.frameworks.paddle.operations import SPELLINGS
 from onehot_targets.interface import Form, Target, Unsupported, stage
+from onehot_targets.operations import bound
 
 
 class Paddle(Target):
+    operations = tuple(SPELLINGS)
+
     def one_hot(self, call: Call) -> Array:
+        if call.operation != "one_hot":
+            with stage("run"):
+                function = bound(call, SPELLINGS[call.operation], paddle.to_tensor)
+                result: Array = function(*map(paddle.to_tensor, call.inputs)).numpy()
+                return result
         depth = -1 if call.depth is None else call.depth
         with stage("run"):
             given = paddle.to_tensor(call.depth_tensor) if call.depth_at == "run" else depth

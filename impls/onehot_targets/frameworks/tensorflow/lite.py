@@ -11,11 +11,15 @@ import tensorflow as tf
 from onehot_targets.call import Array, Call
 from onehot_targets.frameworks.litert.interpreter import run_interpreter
 from onehot_targets.frameworks.tensorflow.eager import traced
+from onehot_targets.frameworks.tensorflow.operations import SPELLINGS
+from onehot_targets.frameworks.tensorflow.patterns import with_embedding_lookup
 from onehot_targets.interface import Built, Runtime, stage
 
 
 class Lite(Runtime):
     """On the interpreter that comes with TensorFlow."""
+
+    operations = tuple(SPELLINGS)
 
     def interpreter(self, model: bytes) -> Any:
         return tf.lite.Interpreter(model_content=model)
@@ -25,6 +29,8 @@ class Lite(Runtime):
             function = traced(call)
             concrete = [function.get_concrete_function()]
             model = tf.lite.TFLiteConverter.from_concrete_functions(concrete, function).convert()
+        if call.pattern == "EMBEDDING_LOOKUP":
+            model = with_embedding_lookup(model, call.shape[-1])
         return self.build_from(model)
 
     def load(self, model: bytes | Path) -> Any:

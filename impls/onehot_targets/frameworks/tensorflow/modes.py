@@ -7,11 +7,14 @@ import tensorflow as tf
 
 from onehot_targets.call import Array, Call
 from onehot_targets.frameworks.tensorflow.eager import traced
+from onehot_targets.frameworks.tensorflow.operations import SPELLINGS
 from onehot_targets.interface import Built, Compiling, Form, Refusal, stage
 
 
 class Xla(Compiling):
     """With `jit_compile=True`, a function that XLA cannot compile is an error."""
+
+    operations = tuple(SPELLINGS)
 
     def build(self, call: Call) -> Built:
         with stage("compile"):

@@ -10,14 +10,14 @@ import numpy as np
 import tensorflow as tf
 
 from onehot_targets.call import Call
-from onehot_targets.user.function import UserFunction, natively_ordered
+from onehot_targets.user.function import ARRAYS, UserFunction, natively_ordered
 
 
 class TensorFunction(UserFunction):
     @contextmanager
     def arguments(self, call: Call) -> Iterator[dict[str, Any]]:
         with super().arguments(call) as arguments:
-            for name in ("indices", "on_value", "off_value"):
+            for name in ARRAYS & arguments.keys():
                 # A tensor may share an array's memory, and must never change.
                 arguments[name] = tf.constant(
                     np.array(natively_ordered(np.asarray(arguments[name])))

@@ -12,7 +12,10 @@ from tinygrad.nn.onnx import OnnxRunner
 from onehot_targets.call import Array, Call, dtype_named
 from onehot_targets.frameworks.onnx.runtime import OnnxReader
 from onehot_targets.frameworks.tinygrad.tensor import check_size
-from onehot_targets.interface import stage
+from onehot_targets.interface import Unsupported, stage
+
+_MAX_ADDED = 64
+"""Its ScatterND passes over the whole output once for each index."""
 
 
 def _placed(value: Any) -> Any:
@@ -37,6 +40,8 @@ class _Runner(OnnxRunner):  # type: ignore[misc]
 class TinygradOnnx(OnnxReader):
     def model(self, call: Call) -> bytes:
         check_size(call)
+        if call.operation == "index_add" and call.indices.size > _MAX_ADDED:
+            raise Unsupported(f"its emulator takes too long to add over {_MAX_ADDED} rows")
         return super().model(call)
 
     def load(self, model: bytes | Path) -> Any:

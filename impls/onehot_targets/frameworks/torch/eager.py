@@ -1,6 +1,6 @@
 """PyTorch as it comes: `one_hot` run eagerly, and pipelines on its `DataLoader`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -9,8 +9,10 @@ from torch.nn.functional import one_hot
 from torch.utils.data import ConcatDataset, DataLoader, Subset
 
 from onehot_targets.call import Array, Call
+from onehot_targets.frameworks.torch.operations import SPELLINGS
 from onehot_targets.frameworks.torch.timed_forms import eager_forms
 from onehot_targets.interface import Announcement, Form, Settings, Target, Unsupported, stage
+from onehot_targets.operations import bound
 from onehot_targets.pipeline import Pipeline, PipelineOutput, Step
 
 
@@ -21,6 +23,8 @@ def num_classes(call: Call) -> int:
 class Torch(Target):
     """`torch.nn.functional.one_hot`."""
 
+    operations = tuple(SPELLINGS)
+
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         self.where = torch.device("cuda" if settings.device == "gpu" else "cpu")
@@ -28,20 +32,32 @@ class Torch(Target):
 
     def one_hot(self, call: Call) -> Array:
         with stage("run"):
-            return np.asarray(one_hot(self.place(call), num_classes(call)).cpu())
+            return np.asarray(self.function(call)(*self.arguments(call)).cpu())
 
-    def place(self, call: Call) -> torch.Tensor:
-        return torch.from_numpy(call.indices).to(self.where)
+    def function(self, call: Call) -> Callable[..., torch.Tensor]:
+        """It takes `arguments`."""
+        if call.operation != "one_hot":
+            return bound(call, SPELLINGS[call.operation], self.tensor)
+        depth = num_classes(call)
+        return one_hot if call.depth_at == "run" else lambda indices: one_hot(indices, depth)
+
+    def arguments(self, call: Call) -> list[Any]:
+        if call.depth_at == "run":
+            return [self.tensor(call.indices), num_classes(call)]
+        return list(map(self.tensor, call.inputs))
+
+    def tensor(self, array: Array) -> torch.Tensor:
+        return torch.from_numpy(array).to(self.where)
 
     def announce(self, call: Call) -> Announcement:
         if call.depth is None:
             raise Unsupported("a meta tensor has no values to infer a depth from")
         with stage("compile"):
-            hot = one_hot(self.place(call).to("meta"), call.depth)
+            hot = one_hot(self.tensor(call.indices).to("meta"), call.depth)
         return Announcement(tuple(hot.shape), str(hot.dtype).removeprefix("torch."))
 
     def forms(self, call: Call) -> Iterator[Form]:
-        return eager_forms(call, self.place(call))
+        return eager_forms(call, self.tensor(call.indices))
 
     def pipeline(self, pipeline: Pipeline) -> PipelineOutput:
         if any(step.name in ("take", "skip") and step.count < 0 for step in pipeline.steps):

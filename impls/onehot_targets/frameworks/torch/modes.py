@@ -1,34 +1,30 @@
-"""PyTorch's one-hot under `torch.compile` and `torch.vmap`."""
+"""PyTorch's one-hot under `torch.compile`, `torch.vmap` and `make_fx`."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import torch
 from torch._dynamo.utils import counters
-from torch.nn.functional import one_hot
+from torch.fx.experimental.proxy_tensor import make_fx
 
 from onehot_targets.call import Array, Call
-from onehot_targets.frameworks.torch.eager import Torch, num_classes
+from onehot_targets.frameworks.torch.eager import Torch
+from onehot_targets.frameworks.torch.module import example, module
+from onehot_targets.frameworks.torch.operations import SPELLINGS
 from onehot_targets.frameworks.torch.timed_forms import compiled_forms
 from onehot_targets.interface import Built, Form, Refusal, Settings, Target, Unsupported, stage
 
 
-def _encoder(call: Call) -> Callable[..., torch.Tensor]:
-    """It takes the indices, and then the depth if that comes at run time."""
-    depth = num_classes(call)
-    return one_hot if call.depth_at == "run" else lambda x: one_hot(x, depth)
-
-
-def _mapped(call: Call) -> Callable[..., torch.Tensor]:
+def _mapped(call: Call, function: Callable[..., torch.Tensor]) -> Callable[..., torch.Tensor]:
     if call.indices.ndim == 0:
         raise Unsupported("a scalar has no dimension to map over")
     if call.depth is None:
         raise Unsupported("each mapped call would infer a depth of its own")
-    mapped: Callable[..., torch.Tensor] = torch.vmap(_encoder(call), (0, None)[: len(call.inputs)])
+    if call.operation == "index_add":
+        raise Unsupported("each mapped call would add to a table of its own")
+    dimensions = tuple(0 if batched else None for batched in call.batched)
+    mapped: Callable[..., torch.Tensor] = torch.vmap(function, dimensions)
     return mapped
-
-
-def _depth_argument(call: Call) -> list[int]:
-    return [num_classes(call)] if call.depth_at == "run" else []
 
 
 class Compiled(Torch):
@@ -53,11 +49,15 @@ class Compiled(Torch):
         function, whole = self.function(call), call.depth is not None
         torch.compiler.reset()  # Past its limit of recompilations, dynamo would run eagerly.
         counters.clear()
-        compiled = torch.compile(lambda *x: function(*x), fullgraph=whole, dynamic=self.dynamic)
+        how: dict[str, Any] = {"fullgraph": whole, "dynamic": self.dynamic}
+        if self.dynamic and call.operation != "one_hot":
+            # A cached kernel has threads or not by the size of some earlier call, and that shows.
+            how["options"] = {"fx_graph_cache": False}
+        compiled = torch.compile(lambda *x: function(*x), **how)
 
         def run(each: Call) -> Array:
             try:
-                hot: Array = compiled(self.place(each), *_depth_argument(each)).numpy(force=True)
+                hot: Array = compiled(*self.arguments(each)).numpy(force=True)
             except torch._dynamo.exc.TorchDynamoException as error:
                 raise Refusal("compile", error) from error
             except Exception as error:
@@ -68,11 +68,8 @@ class Compiled(Torch):
 
         return run
 
-    def function(self, call: Call) -> Callable[..., torch.Tensor]:
-        return _encoder(call)
-
     def forms(self, call: Call) -> Iterator[Form]:
-        return compiled_forms(call, self.place(call))
+        return compiled_forms(call, self.tensor(call.indices))
 
 
 class CompiledDynamic(Compiled):
@@ -84,7 +81,7 @@ class CompiledVmap(Compiled):
     forms = Target.forms
 
     def function(self, call: Call) -> Callable[..., torch.Tensor]:
-        return _mapped(call)
+        return _mapped(call, super().function(call))
 
 
 class Vmap(Torch):
@@ -93,7 +90,18 @@ class Vmap(Torch):
     pipeline = Target.pipeline
     forms = Target.forms
 
+    def function(self, call: Call) -> Callable[..., torch.Tensor]:
+        return _mapped(call, super().function(call))
+
+
+class Traced(Target):
+    """The graph that `make_fx` records in its default mode, on valid labels."""
+
+    operations = tuple(SPELLINGS)
+
     def one_hot(self, call: Call) -> Array:
+        with stage("convert"):
+            graph = make_fx(module(call))(*example(call))
         with stage("run"):
-            hot: Array = _mapped(call)(self.place(call), *_depth_argument(call)).numpy(force=True)
+            hot: Array = graph(*map(torch.from_numpy, call.inputs)).numpy(force=True)
             return hot

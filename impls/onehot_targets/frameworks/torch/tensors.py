@@ -11,14 +11,14 @@ import numpy as np
 import torch
 
 from onehot_targets.call import Array, Call
-from onehot_targets.user.function import UserFunction, natively_ordered
+from onehot_targets.user.function import ARRAYS, UserFunction, natively_ordered
 
 
 class TensorFunction(UserFunction):
     @contextmanager
     def arguments(self, call: Call) -> Iterator[dict[str, Any]]:
         with super().arguments(call) as arguments:
-            for name in ("indices", "on_value", "off_value"):
+            for name in ARRAYS & arguments.keys():
                 arguments[name] = self._tensor(np.asarray(arguments[name]))
             yield arguments | {"dtype": arguments["on_value"].dtype}
 

@@ -41,14 +41,19 @@ class Environment:
 
     def versions(self, modules: Iterable[str]) -> dict[str, str]:
         """Those of the modules that are installed, and that of Python."""
-        return dict(_versions(self, tuple(modules)))
+        folders = [Path(each) for each in sys.path if str(each).endswith("-packages")]
+        folders += self.python.parent.parent.glob("lib/python*/site-packages")
+        changed = tuple(folder.stat().st_mtime_ns for folder in folders if folder.exists())
+        return dict(_versions(self, tuple(modules), changed))
 
 
 OWN = Environment(Path(sys.executable), "own")
 
 
-def users_environment(given: Path) -> Environment:
+def environment_of(given: Path | None) -> Environment:
     """`given` is a Python, or the virtual environment or conda prefix that holds one."""
+    if given is None:
+        return OWN
     place = argument("python", given)
     path = Path(os.path.expanduser(given))  # noqa: PTH111 - pathlib raises on an unknown user.
     if path.is_dir() and not (path := path / "bin" / "python").exists():
@@ -69,7 +74,8 @@ def users_environment(given: Path) -> Environment:
 
 
 @cache
-def _versions(environment: Environment, modules: tuple[str, ...]) -> dict[str, str]:
+def _versions(environment: Environment, modules: tuple[str, ...], _: object) -> dict[str, str]:
+    """The last argument changes with an install, as between two cells of a notebook."""
     packages = {module: distributions_of(module) for module in modules}
     if environment.origin == "own":
         return installed_versions(packages)

@@ -10,7 +10,7 @@ from onehot_suite.models.graph import Tensor
 from onehot_targets.call import Array
 
 _GLANCE = 256
-_MAX_READ = 2**24
+_MAX_READ, _MAX_BYTES = 2**24, 2**18
 
 
 def constant_fact(tensor: Tensor) -> Fact:
@@ -33,9 +33,10 @@ def constant_fact(tensor: Tensor) -> Fact:
 
 
 def _may_hold_indices(values: Array) -> bool:
-    """Labels, a range, or a fill."""
-    start = Ranges.of_array(values.flat[:_GLANCE])
-    return start.whole or start.single is not None
+    """Labels, a range, or a fill. A large table of bytes is quantised."""
+    ends = Ranges.of_array(values.flat[:_GLANCE]) | Ranges.of_array(values.flat[-_GLANCE:])
+    is_quantised = values.itemsize == 1 and values.size > _MAX_BYTES
+    return (ends.whole and not is_quantised) or ends.single is not None
 
 
 def _count_of(values: Array, ranges: Ranges) -> Count | None:

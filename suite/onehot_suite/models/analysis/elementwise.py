@@ -7,7 +7,14 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any
 
-from onehot_suite.models.analysis.facts import Bound, Fact, either, origins_of, symbols_of
+from onehot_suite.models.analysis.facts import (
+    Bound,
+    Fact,
+    either,
+    origins_of,
+    product_of,
+    symbols_of,
+)
 from onehot_suite.models.analysis.ranges import NOTHING, DType, Ranges, of_type, with_fractions
 from onehot_suite.models.graph import Node
 from onehot_suite.spec.numbers import is_float
@@ -66,8 +73,10 @@ def _arithmetic(operation: Callable[[Any, Any], float]) -> Rule:
             return Fact(of_type(dtype))
         exact = _finite(x.ranges, y.ranges, operation)
         stored = exact.stored_as(dtype)
-        if operation is operator.mul or stored != exact or not dtype or is_float(dtype):
+        if stored != exact or not dtype or is_float(dtype):
             return Fact(stored)
+        if operation is operator.mul:
+            return Fact(stored, equals=product_of(operands))
         if operation is operator.add and x.ranges.single is not None:
             x, y = y, x
         step = y.ranges.single and operation(0, y.ranges.single)
@@ -177,6 +186,12 @@ def _round(*ways: Callable[[float], int]) -> Rule:
     return rule
 
 
+def _bitwise_and(node: Node, operands: Sequence[Fact]) -> Fact:
+    """As in hashed & 1023."""
+    masks = [fact.ranges.high for fact in operands if fact.ranges.low >= 0]
+    return Fact(Ranges.between(0, min(masks)) if masks else of_type(node.outputs[0].dtype))
+
+
 def _where(_: Node, operands: Sequence[Fact]) -> Fact:
     condition, *choices = operands
     taken = [fact for truth, fact in zip((1, 0), choices, strict=True) if truth in condition.ranges]
@@ -215,6 +230,7 @@ RULES: dict[str, Rule] = {
     "Floor": _round(math.floor),
     "Ceil": _round(math.ceil),
     "Round": _round(math.floor, math.ceil),
+    "BitwiseAnd": _bitwise_and,
     "Where": _where,
     "Equal": _equal,
     **dict.fromkeys(("Less", "LessOrEqual", "Greater", "GreaterOrEqual"), lambda *_: _BIT),

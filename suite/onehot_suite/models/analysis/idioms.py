@@ -1,10 +1,13 @@
 """An elementwise operator, read together with the few before it where they form a choice or a %."""
 
 from collections.abc import Iterator
+from itertools import permutations
+
+import numpy as np
 
 from onehot_suite.models.analysis import conditions, elementwise
-from onehot_suite.models.analysis.facts import Fact, either
-from onehot_suite.models.analysis.ranges import Ranges
+from onehot_suite.models.analysis.facts import ANY_SIZE, Bound, Fact, either, product_of
+from onehot_suite.models.analysis.ranges import Ranges, of_type
 from onehot_suite.models.analysis.tensor_facts import TensorFacts
 from onehot_suite.models.graph import Node, Tensor
 
@@ -20,7 +23,7 @@ def fact_of(node: Node, facts: TensorFacts) -> Fact:
             for holds, tensor in zip((True, False), inputs[1:], strict=True)
         )
     plain = elementwise.apply(node, operands)
-    read = {"Mul": _masked, "Add": _blended, "Sub": _remainders}.get(node.operator)
+    read = {"Mul": _masked, "Add": _summed, "Sub": _remainders}.get(node.operator)
     if not (choices := read and read(node, facts)):
         return plain
     fact = either(choices)
@@ -39,6 +42,25 @@ def _masked(product: Node, facts: TensorFacts) -> list[Fact]:
     """As in labels * (labels != 255)."""
     for mask, kept in _masks(product, facts):
         return [conditions.chosen(mask, True, kept, facts), Fact.number(0)]
+    return []
+
+
+def _summed(total: Node, facts: TensorFacts) -> list[Fact]:
+    return _blended(total, facts) or _flattened(total, facts)
+
+
+def _flattened(total: Node, facts: TensorFacts) -> list[Fact]:
+    """torch's legacy exporter writes x[i, j] as one lookup, at i * columns + j."""
+    for term, column in (total.operands, total.operands[::-1]):
+        product = term.producer
+        if not (product and product.operator == "Mul" and term.dtype == np.int64):
+            continue
+        for row, columns in permutations(map(facts, product.operands)):
+            rows = row.bound and Fact(ANY_SIZE, equals=row.bound.symbol)
+            rows = rows or Fact.number(row.ranges.high + 1)
+            fits = row.ranges <= ANY_SIZE and columns.ranges <= ANY_SIZE
+            if fits and facts(column).indexes(columns) and (size := product_of([rows, columns])):
+                return [Fact(of_type(term.dtype).from_(0), bound=Bound(size, from_zero=True))]
     return []
 
 

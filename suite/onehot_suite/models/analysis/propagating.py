@@ -1,54 +1,86 @@
 """Carries facts through a model, from its inputs to every tensor, through branches and loops."""
 
 import math
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from onehot_suite.models.analysis import conditions, elementwise, idioms, structural
-from onehot_suite.models.analysis.facts import Bound, Fact, either, origins_of, symbols_of
+from onehot_suite.models.analysis import conditions, dimensions, elementwise, idioms, structural
+from onehot_suite.models.analysis.facts import (
+    ANY_LENGTH,
+    ANY_SIZE,
+    Bound,
+    Fact,
+    either,
+    origins_of,
+    symbols_of,
+)
 from onehot_suite.models.analysis.ranges import Ranges, of_type
 from onehot_suite.models.analysis.tensor_facts import TensorFacts
 from onehot_suite.models.graph import Graph, Model, Node, Tensor, taking_apart
 
+_IMPURE = re.compile(r"Random|Bernoulli|tflite\.(RANDOM|MULTINOMIAL|CUSTOM|UNKNOWN)|(?!tflite).*\.")
+"""Operators whose outputs may not follow from their inputs."""
 _EXACT_PASSES, _PASSES = 2, 5
 _LOOPS_FOLLOWED = 2
 """A loop inside more loops than this gets one pass, in which it may carry any value."""
 
 
 def analyse(model: Model, assumed: Mapping[Tensor, Ranges]) -> TensorFacts:
-    propagation = _Propagation(model)
-    for tensor, ranges in assumed.items():  # Some are constants that a caller may override.
-        propagation.facts.set(tensor, Fact(ranges, (tensor,)))
+    facts = TensorFacts()
+    lengths: dict[Tensor, Ranges] = dict.fromkeys(model.lengths.values(), ANY_SIZE)
+    inputs = {x: of_type(x.dtype) for graph in model.graphs for x in graph.inputs}
+    for given, ranges in {**lengths, **inputs, **assumed}.items():
+        facts.hold(given, ranges)
     for graph in model.graphs:
-        inputs = [Fact(assumed.get(x, of_type(x.dtype)), (x,)) for x in graph.inputs]
-        propagation.run(graph, inputs)
-    return propagation.facts
+        _Propagation(model, facts).follow(graph.nodes)
+    return facts
+
+
+def analyse_again(
+    model: Model, base: TensorFacts, held: Mapping[Tensor, Ranges], nodes: Sequence[Node]
+) -> TensorFacts:
+    """With other values for some inputs, through some of the nodes."""
+    facts = TensorFacts(base)
+    for given, ranges in held.items():
+        facts.hold(given, ranges)
+    _Propagation(model, facts).follow(nodes)
+    return facts
 
 
 class _Propagation:
-    def __init__(self, model: Model) -> None:
-        self.facts = TensorFacts()
+    def __init__(self, model: Model, facts: TensorFacts) -> None:
+        self.facts = facts
         self._model = model
         self._loops = 0
 
     def run(self, graph: Graph, inputs: Sequence[Fact]) -> list[Fact]:
         for tensor, fact in zip(graph.inputs, inputs, strict=True):
             self.facts.set(tensor, fact)
-        for node in graph.nodes:
+        self.follow(graph.nodes)
+        return [self.facts(tensor) for tensor in graph.outputs]
+
+    def follow(self, nodes: Sequence[Node]) -> None:
+        for node in nodes:
             with taking_apart(node, self._model):
+                dimensions.learn(node, self.facts)
                 known = self._outputs(node)
             for at, tensor in enumerate(node.outputs):
                 self.facts.set(
                     tensor, known[at] if at < len(known) else self._unknown(node, tensor)
                 )
-        return [self.facts(tensor) for tensor in graph.outputs]
 
     def _unknown(self, node: Node, tensor: Tensor) -> Fact:
         """Constants are not asked, so the weights of a MatMul or a Conv are never read."""
-        computed = (self.facts(each) for each in node.operands if not each.read)
-        is_random = node.operator.startswith(("Random", "Bernoulli"))
-        varies = is_random or "." in node.operator or node.bodies or origins_of(computed)
-        return Fact.unknown(tensor) if varies else Fact(of_type(tensor.dtype))
+        operands = [each for each in node.operands if not each.read]
+        computed = list(map(self.facts, operands))
+        is_pure = node.operands and not (node.bodies or _IMPURE.match(node.operator))
+        if not is_pure or any(fact.varies for fact in computed):
+            return Fact.unknown(tensor)
+        # A sum of ones grows with their number.
+        sizes = [self.facts.size(x, axis) for x in operands for axis in range(x.rank or 0)]
+        sizes += [Fact(ANY_SIZE, (ANY_LENGTH,)) for x in operands if x.rank is None]
+        return _steered(Fact(of_type(tensor.dtype), origins_of(computed)), computed + sizes, tensor)
 
     def _outputs(self, node: Node) -> list[Fact]:
         if node.operator in elementwise.RULES:
@@ -56,9 +88,9 @@ class _Propagation:
         if node.operator in structural.RULES:
             return structural.RULES[node.operator](node, self.facts)
         if node.operator == "If":
-            arguments = [self.facts(tensor) for tensor in node.operands[1:]]
+            condition, *arguments = map(self.facts, node.operands)
             branches = [self.run(body, arguments) for body in node.bodies.values()]
-            return [either(choices) for choices in zip(*branches, strict=True)]
+            return [_branched(choices, condition) for choices in zip(*branches, strict=True)]
         if node.operator == "Loop":
             return self._loop(node)
         if node.operator == "Scan" and node.input(0):  # In opset 8 it had another form.
@@ -74,22 +106,31 @@ class _Propagation:
         trips = self.facts(limit) if (limit := node.input(0)) else Fact.unknown(body.inputs[0])
         counter = Fact(
             Ranges.between(0, max(trips.ranges.high - 1, 0)),
-            (body.inputs[0],),
+            (body.inputs[0], *trips.lengths),
             bound=None if trips.equals is None else Bound(trips.equals, from_zero=True),
         )
         going = Fact.unknown(body.inputs[1])
         carried = [self.facts(tensor) for tensor in filter(None, node.inputs[2:])]
-        return self._iterate(body, [counter, going], carried, [], skipped=1)
+        ending = [tensor for tensor in node.inputs[:2] if tensor]
+        ending += [] if _is_handed_on(body.inputs[1], body.outputs[0]) else body.outputs[:1]
+        return self._iterate(
+            body, [counter, going], carried, [], lambda: list(map(self.facts, ending)), skipped=1
+        )
 
     def _scan(self, node: Node) -> list[Fact]:
         inputs = [self.facts(tensor) for tensor in node.operands]
         states = len(inputs) - node.attributes["num_scan_inputs"]
         slices = [fact.values() for fact in inputs[states:]]
-        return self._iterate(node.bodies["body"], [], inputs[:states], slices)
+        axis = node.attributes.get("scan_input_axes", [0])[0]
+        trips = self.facts.size(node.operands[states], axis)
+        return self._iterate(node.bodies["body"], [], inputs[:states], slices, lambda: [trips])
 
     def _while(self, node: Node) -> list[Fact]:
         carried = [self.facts(tensor) for tensor in node.operands]
-        return self._iterate(node.bodies["body"], [], carried, [], test=node.bodies["condition"])
+        body, test = node.bodies["body"], node.bodies["condition"]
+        return self._iterate(
+            body, [], carried, [], lambda: [self.facts(test.outputs[0])], test=test
+        )
 
     def _iterate(
         self,
@@ -97,19 +138,23 @@ class _Propagation:
         before: list[Fact],
         carried: list[Fact],
         after: list[Fact],
+        ending: Callable[[], list[Fact]],
         skipped: int = 0,
         test: Graph | None = None,
     ) -> list[Fact]:
         """Runs the body until what it carries holds for every iteration.
 
         The body takes `before`, `carried` and `after`. It gives `skipped` outputs, the carried
-        ones, and any that are stacked. `test` says whether it runs again.
+        ones, and any that are stacked. `test` says whether it runs again, and `ending` gives
+        the facts of all that decides how often it runs.
         """
         tensors, first = body.inputs[len(before) : len(before) + len(carried)], carried
         results = body.outputs[skipped:]
 
         def run(carried: list[Fact]) -> list[Fact]:
-            return self.run(body, [*before, *self._passing(test, carried), *after])[skipped:]
+            given = self.run(body, [*before, *self._passing(test, carried), *after])[skipped:]
+            pairs = zip(given, tensors, strict=False)
+            return [_steered(fact, ending(), x) for fact, x in pairs] + given[len(tensors) :]
 
         def joined(earlier: list[Fact], outputs: list[Fact]) -> list[Fact]:
             parts = zip(earlier, outputs, tensors, results, strict=False)
@@ -139,6 +184,21 @@ class _Propagation:
         self.run(test, carried)
         narrowed = conditions.implied(test.outputs[0], True, self.facts)
         return [narrowed.get(tensor) or self.facts(tensor) for tensor in test.inputs]
+
+
+def _steered(fact: Fact, causes: Sequence[Fact], tensor: Tensor) -> Fact:
+    """Of a tensor that depends on `causes` in a way that is not understood."""
+    if fact.varies or not any(cause.origins for cause in causes):
+        return fact
+    origin = tensor if any(cause.varies for cause in causes) else ANY_LENGTH
+    return replace(fact, origins=origins_of([Fact(fact.ranges, (origin,)), fact]))
+
+
+def _branched(choices: Sequence[Fact], condition: Fact) -> Fact:
+    """A choice between constants depends on what its condition does."""
+    fact = either(choices)
+    is_chosen = not fact.origins and any(each.ranges != fact.ranges for each in choices)
+    return replace(fact, origins=condition.origins) if is_chosen else fact
 
 
 def _carried(old: Fact, new: Fact) -> Fact:

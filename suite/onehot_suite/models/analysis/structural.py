@@ -3,8 +3,19 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from onehot_suite.models.analysis import conditions
-from onehot_suite.models.analysis.facts import ANY_SIZE, Bound, Count, Fact, either, origins_of
+import numpy as np
+
+from onehot_suite.models.analysis import columns, conditions, dimensions, elementwise
+from onehot_suite.models.analysis.facts import (
+    ANY_LENGTH,
+    ANY_SIZE,
+    Bound,
+    Count,
+    Fact,
+    either,
+    origins_of,
+    position_in,
+)
 from onehot_suite.models.analysis.ranges import Ranges, of_type
 from onehot_suite.models.analysis.tensor_facts import TensorFacts
 from onehot_suite.models.graph import Node, Tensor
@@ -13,30 +24,32 @@ Rule = Callable[[Node, TensorFacts], list[Fact]]
 """It gives a fact for each of the first outputs that it knows of."""
 
 
-def _position_in(size: Fact, tensor: Tensor) -> Fact:
-    bound = None if size.equals is None else Bound(size.equals, from_zero=True)
-    ranges = Ranges.between(0, max(size.ranges.high - 1, 0)).stored_as(tensor.dtype)
-    return Fact(ranges, (tensor,), bound=bound if ranges.low >= 0 else None)
-
-
 def _arg_extreme(node: Node, facts: TensorFacts) -> list[Fact]:
     axis = facts.integers(node, 1, "axis") if node.input(1) else [node.attributes.get("axis", 0)]
     size = facts.size(node.operands[0], axis[0]) if axis else Fact(ANY_SIZE)
-    return [_position_in(size, node.outputs[0])]
+    return [position_in(size, node.outputs[0])]
 
 
 def _top_k(node: Node, facts: TensorFacts) -> list[Fact]:
     data = node.operands[0]
     size = facts.size(data, node.attributes.get("axis", -1))
-    return [facts(data).values(), _position_in(size, node.outputs[1])]
+    return [facts(data).values(), position_in(size, node.outputs[1])]
 
 
 def _shape(node: Node, facts: TensorFacts) -> list[Fact]:
     data = node.operands[0]
     start, end = node.attributes.get("start", 0), node.attributes.get("end")
     if data.rank is None:
-        return [Fact(ANY_SIZE)]
+        return [Fact(ANY_SIZE, (ANY_LENGTH,))]
     return [Fact.vector([facts.size(data, axis) for axis in range(data.rank)[start:end]])]
+
+
+def _size(node: Node, facts: TensorFacts) -> list[Fact]:
+    data = node.operands[0]
+    if data.rank is None:
+        return [Fact(of_type(node.outputs[0].dtype).from_(0), (ANY_LENGTH,))]
+    size = dimensions.product([facts.size(data, axis) for axis in range(data.rank)])
+    return [replace(size, ranges=size.ranges & of_type(node.outputs[0].dtype))]
 
 
 def _range(node: Node, facts: TensorFacts) -> list[Fact]:
@@ -48,6 +61,8 @@ def _range(node: Node, facts: TensorFacts) -> list[Fact]:
         whole = is_count and limit.ranges.whole and limit.ranges.high <= 2**11
         ranges = Ranges.between(0, limit.ranges.high - 1) if whole else of_type(dtype)
         return [Fact(ranges, origins, count=count)]
+    if step.ranges.high < 0:
+        return [Fact(Ranges.between(limit.ranges.low + 1, start.ranges.high), origins)]
     if step.ranges.low <= 0:
         ends = start.ranges | limit.ranges
         return [Fact(Ranges.between(ends.low, ends.high), origins)]
@@ -57,7 +72,6 @@ def _range(node: Node, facts: TensorFacts) -> list[Fact]:
 
 
 def _constant_of_shape(node: Node, facts: TensorFacts) -> list[Fact]:
-    _learn_shape(node.outputs[0], node.input(0), facts)
     if "value" not in node.attributes:
         return [Fact.number(0)]
     value = node.attributes["value"]
@@ -70,24 +84,7 @@ def _eye_like(node: Node, facts: TensorFacts) -> list[Fact]:
     return [Fact(Ranges.between(0, 1), is_identity=is_identity)]
 
 
-def _learn_shape(
-    tensor: Tensor, shape: Tensor | None, facts: TensorFacts, *, zero_copies: bool = False
-) -> None:
-    """In a Reshape, a size of 0 stands for that of the input, which may be any."""
-    sizes = facts.items(shape) or ()
-    for axis in range(tensor.rank or 0):
-        size = sizes[axis] if len(sizes) == tensor.rank else Fact(ANY_SIZE)
-        if zero_copies and size.ranges.low == 0:
-            size = Fact(ANY_SIZE, equals=size.equals if size.ranges == ANY_SIZE else None)
-        if tensor.producer and tensor.producer.operator == "ConstantOfShape":
-            size = replace(size, ranges=size.ranges & ANY_SIZE)  # Any other size is an error.
-        facts.learn_size(tensor, axis, size)
-
-
 def _resize(node: Node, facts: TensorFacts) -> list[Fact]:
-    stretches = node.attributes.get("keep_aspect_ratio_policy", b"stretch") == b"stretch"
-    if stretches and "axes" not in node.attributes:
-        _learn_shape(node.outputs[0], node.input(3), facts)
     is_nearest = node.attributes.get("mode", b"nearest") == b"nearest"
     fills = node.attributes.get("coordinate_transformation_mode") == b"tf_crop_and_resize"
     return [facts(node.operands[0]).values()] if is_nearest and not fills else []
@@ -95,8 +92,6 @@ def _resize(node: Node, facts: TensorFacts) -> list[Fact]:
 
 def _reshaped(node: Node, facts: TensorFacts) -> list[Fact]:
     data, output = node.operands[0], node.outputs[0]
-    if node.operator == "Reshape":
-        _learn_shape(output, node.input(1), facts, zero_copies=not node.attributes.get("allowzero"))
     fact = facts(data)
     items = fact.items if output.rank == 1 else None
     return [replace(fact.values(), items=items, count=_reshaped_count(node, facts))]
@@ -122,7 +117,8 @@ def _repeated(node: Node, facts: TensorFacts) -> list[Fact]:
     if count and node.operator == "Tile":
         repeats = facts.items(node.input(1))
         count = count if repeats and repeats[count.axis].ranges.single == 1 else None
-    is_same = output.shape is not None and output.shape == node.operands[0].shape
+    is_known = output.shape is not None and None not in output.shape
+    is_same = is_known and output.shape == node.operands[0].shape
     return [fact if is_same else replace(fact.values(), count=count)]
 
 
@@ -142,11 +138,24 @@ def _gather(node: Node, facts: TensorFacts) -> list[Fact]:
         return [Fact.vector([facts.size(shape.operands[0], axis) for axis in places])]
     if items and places and all(-len(items) <= place < len(items) for place in places):
         return [Fact.vector([items[place] for place in places])]
+    found = _columns(node, facts, node.attributes.get("axis", 0)) if places else None
+    if found and places and all(-len(found) <= place < len(found) for place in places):
+        return [either([found[place] for place in places])]
     return _picked_by_indices(node, facts)
+
+
+def _columns(node: Node, facts: TensorFacts, axis: object) -> list[Fact] | None:
+    """Those of a node's data, if that is computed and may hold coordinates."""
+    data = node.operands[0]
+    own = columns.from_the_end(axis, data)
+    is_integer = data.producer and data.dtype and data.dtype.kind in "iu"
+    return columns.columns(data, facts, own) if own and is_integer else None
 
 
 def _picked_by_indices(node: Node, facts: TensorFacts) -> list[Fact]:
     operands = [facts(tensor) for tensor in node.operands]
+    if node.operator == "GatherND" and (mask := _mask_of(node)):
+        operands[0] = conditions.chosen(mask, True, node.operands[0], facts)
     return [replace(operands[0].values(), origins=origins_of(operands))]
 
 
@@ -156,11 +165,55 @@ def _slice(node: Node, facts: TensorFacts) -> list[Fact]:
     is_plain = not node.input(4) or facts.integers(node, 4) == [1]
     if (items := facts.items(data)) and starts and ends and is_plain:
         return [Fact.vector(items[starts[0] : ends[0]])]
+    taken = columns.sliced(node, facts)
+    if taken and (found := _columns(node, facts, taken[0])) and found[taken[1]]:
+        return [either(found[taken[1]])]
     bounds = (facts.items(node.input(at)) or () for at in (1, 2))
     is_square = all(len(pair) == 2 and pair[0].is_same_number(pair[1]) for pair in bounds)
     is_unstepped = not node.input(4) or facts.integers(node, 4) == [1, 1]
     is_identity = facts(data).is_identity and is_square and is_unstepped
-    return [replace(facts(data).values(), is_identity=is_identity)]
+    return [replace(_part(node, facts), is_identity=is_identity)]
+
+
+def _part(node: Node, facts: TensorFacts) -> Fact:
+    """Positions that are cut from a list, or added to it, depend on where that is done."""
+    data = facts(node.operands[0]).values()
+    return data if data.varies else replace(data, origins=origins_of(map(facts, node.operands)))
+
+
+def _split(node: Node, facts: TensorFacts) -> list[Fact]:
+    found = _columns(node, facts, node.attributes.get("axis", 0))
+    is_one_each = found and len(found) == len(node.outputs)
+    is_even = not (node.input(1) or "split" in node.attributes)
+    if found and is_one_each and (is_even or set(facts.integers(node, 1, "split") or ()) == {1}):
+        return found
+    return [_part(node, facts)] * len(node.outputs)
+
+
+def _summed(node: Node, facts: TensorFacts) -> list[Fact]:
+    """A running or a total sum of whole numbers, as of a mask for positions or for a length."""
+    data, dtype = node.operands[0], node.outputs[0].dtype
+    if data.read or not (dtype and (terms := facts(data).ranges).whole and terms.is_finite):
+        return []
+    axes = facts.integers(node, 1, "axes") or (range(data.rank) if data.rank else None)
+    count = dimensions.product([facts.size(data, axis) for axis in axes]) if axes else None
+    if not count or node.attributes.get("noop_with_empty_axes"):
+        return []
+    least = int(node.operator == "CumSum" and not node.attributes.get("exclusive"))
+    counts = Ranges.between(least, max(count.ranges.high, 1))
+    total = Ranges.between(terms.low, terms.high).combined(counts, lambda x, y: x * y)
+    is_exact = elementwise.is_lossless(Fact(total), np.dtype(np.int64), dtype)
+    if not (is_exact and total <= of_type(dtype)):
+        total = of_type(dtype)
+    return [Fact(total, origins_of((facts(data), count)))]
+
+
+def _dequantized(node: Node, facts: TensorFacts) -> list[Fact]:
+    """Only a square weight is read, as it may be an identity."""
+    table = node.operands[0]
+    is_square = table.read and table.rank == 2 and table.dimension(0) == table.dimension(1)
+    is_identity = is_square and node.operands[1].size == 1 and facts(table).is_identity
+    return [Fact(of_type(node.outputs[0].dtype), is_identity=True)] if is_identity else []
 
 
 def _concat(node: Node, facts: TensorFacts) -> list[Fact]:
@@ -174,7 +227,7 @@ def _pad(node: Node, facts: TensorFacts) -> list[Fact]:
     padding = (
         facts(value) if (value := node.input(2)) else Fact.number(node.attributes.get("value", 0))
     )
-    return [either([facts(node.operands[0]), padding]).values()]
+    return [either([_part(node, facts), padding]).values()]
 
 
 def _picked(node: Node, facts: TensorFacts) -> list[Fact]:
@@ -195,11 +248,13 @@ def _scatter(node: Node, facts: TensorFacts) -> list[Fact]:
     return [replace(either([data, updates]).values(), origins=origins_of((data, indices, updates)))]
 
 
-def _mask_of(scatter: Node) -> Tensor | None:
-    """The mask of x[mask] = value, which replaces every element at which it holds."""
-    data, indices, _ = scatter.operands
+def _mask_of(node: Node) -> Tensor | None:
+    """That of x[mask] or x[mask] = value, which take every element at which it holds."""
+    data, indices = node.operands[:2]
     transpose = indices.producer
-    if scatter.operator != "ScatterND" or scatter.attributes.get("reduction", b"none") != b"none":
+    if not node.operator.endswith("ND") or node.attributes.get("batch_dims"):
+        return None
+    if node.attributes.get("reduction", b"none") != b"none":
         return None
     if (
         not transpose
@@ -228,12 +283,17 @@ def _one_hot(node: Node, facts: TensorFacts) -> list[Fact]:
 def _non_zero(node: Node, facts: TensorFacts) -> list[Fact]:
     """Before there was Range, exporters counted with the places of a vector of ones."""
     data = node.operands[0]
-    if data.rank != 1:
+    if not data.rank:
         return []
+    if data.rank > 1:
+        sizes = (facts.size(data, axis) for axis in range(data.rank))
+        return [either([position_in(size, node.outputs[0]) for size in sizes])]
     size = facts.size(data, 0)
     if 0 in facts(data).ranges:
-        return [_position_in(size, node.outputs[0])]
-    return [replace(_position_in(size, node.outputs[0]), origins=(), count=Count(-1, size))]
+        return [position_in(size, node.outputs[0])]
+    return [
+        replace(position_in(size, node.outputs[0]), origins=size.origins, count=Count(-1, size))
+    ]
 
 
 RULES: dict[str, Rule] = {
@@ -241,7 +301,7 @@ RULES: dict[str, Rule] = {
     **dict.fromkeys(("ArgMax", "ArgMin"), _arg_extreme),
     "TopK": _top_k,
     "Multinomial": lambda node, facts: [
-        _position_in(facts.size(node.operands[0], 1), node.outputs[0])
+        position_in(facts.size(node.operands[0], 1), node.outputs[0])
     ],
     "NonZero": _non_zero,
     "Shape": _shape,
@@ -258,7 +318,10 @@ RULES: dict[str, Rule] = {
     "Slice": _slice,
     "Concat": _concat,
     "Pad": _pad,
-    "Split": lambda node, facts: _picked(node, facts) * len(node.outputs),
+    "Split": _split,
+    "Size": _size,
+    "DequantizeLinear": _dequantized,
+    **dict.fromkeys(("CumSum", "ReduceSum"), _summed),
     **dict.fromkeys(("Unique", "ReverseSequence", "DepthToSpace", "SpaceToDepth"), _picked),
     **dict.fromkeys(("ReduceMax", "ReduceMin"), _reduced),
     **dict.fromkeys(("Scatter", "ScatterElements", "ScatterND"), _scatter),

@@ -1,5 +1,6 @@
 """Writes the nodes that take a site's place, in the forms that the model's opset has."""
 
+from collections.abc import Sequence
 from itertools import chain, count
 from typing import Any
 
@@ -30,6 +31,16 @@ class Builder:
         node = self.nodes[-1]
         node.name, node.doc_string = self.replaced.name or node.name, self.replaced.doc_string
         node.metadata_props.extend(self.replaced.metadata_props)
+        return output
+
+    def again(self, inputs: Sequence[str], **attributes: Any) -> str:
+        """The node itself, with other inputs."""
+        output = self.site(self.replaced.op_type, *inputs, **attributes)
+        node = self.nodes[-1]
+        if self.replaced.domain:
+            node.domain = self.replaced.domain
+        node.attribute.extend(self.replaced.attribute)
+        node.output.extend(self.replaced.output[1:])
         return output
 
     def rename_last(self, name: str) -> None:

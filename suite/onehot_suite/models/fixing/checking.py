@@ -12,6 +12,7 @@ from onehot_suite.engine.model_runs import DidNotRun, ModelRunner
 from onehot_suite.models.advice import is_past_32_bits
 from onehot_suite.models.analysis.propagating import analyse
 from onehot_suite.models.analysis.ranges import Ranges
+from onehot_suite.models.finding.finding import find_sites
 from onehot_suite.models.findings import Finding
 from onehot_suite.models.fixing.meaning import Meaning
 from onehot_suite.models.fixing.model_check import Differs, ModelCheck, NotCompared
@@ -19,7 +20,6 @@ from onehot_suite.models.fixing.site_check import SiteCheck
 from onehot_suite.models.formats.onnx_graph import read_onnx
 from onehot_suite.models.graph import Model, Tensor
 from onehot_suite.models.site_cases import Trial
-from onehot_suite.models.sites import find_sites
 from onehot_suite.models.trying import Runtimes
 from onehot_suite.text import quoted
 
@@ -49,14 +49,14 @@ def check_form(
     else:
         raise CheckFailed(f"the ONNX checker refuses it: {fault}")
     new = read_onnx(fixed)
-    held = {new.inputs[tensor.name][0]: ranges for tensor, ranges in assumed.items()}
+    held = {new.named(tensor.name)[0]: ranges for tensor, ranges in assumed.items()}
     found = [site for site in find_sites(new, analyse(new, held)) if not site.is_range_check]
     unproved = [site for site in found if not site.is_in_range]
     if len(found) < sites:
-        raise CheckFailed("a mended site is no longer a one-hot")
+        raise CheckFailed("a mended site is no longer found")
     if len(unproved) > left:
         raise CheckFailed(f"site {quoted(unproved[0].node.name)} cannot be proved safe")
-    yield "It is proved that a label out of range is now handled before it reaches a one-hot."
+    yield "It is proved that an index out of range is now handled before it reaches a site."
 
 
 def check_on(
@@ -92,6 +92,8 @@ def _check(
     fixed: Path, whole: ModelCheck, sites: Sequence[tuple[Finding, SiteCheck]], runner: ModelRunner
 ) -> Seen:
     for finding, site in sites:
+        if runner.name in finding.record.fails_on and not finding.site.is_one_hot:
+            continue  # The operator stays, so that is reported and cannot be mended.
         name, is_cut = quoted(finding.record.node), runner.name in finding.record.narrowed_on
 
         def counts(index: int, is_cut: bool = is_cut) -> bool:

@@ -40,22 +40,24 @@ def fix_onnx(
 ) -> Fix:
     facts = analyse(model, assumed)
     findings = findings_of(model, facts, source)
-    results = try_on(runtimes, findings, model, facts, source)
+    results = try_on(runtimes, findings, model, facts, source, assumed)
     fix = Fix(results.targets, results.complete, unjudged(results))
     if not fix.ok:
         return fix
 
-    needy = [each for each in findings if _needs_mending(each)]
-    left = {each: why for each in needy if (why := why_not(each.site, model.opset))}
-    meanings = {each: _meaning(each, instead) for each in needy if each not in left}
+    needy = {each: _meaning(each, instead) for each in findings if _needs_mending(each)}
+    left = {
+        f: why for f, m in needy.items() if (why := why_not(f.site, model.opset, drops=m.drops))
+    }
+    meanings = {finding: meaning for finding, meaning in needy.items() if finding not in left}
     proto = onnx_file.load(model.path)
     rewrite(proto, {finding.site: meaning for finding, meaning in meanings.items()})
     content = proto.SerializeToString() if meanings else model.path.read_bytes()
-    one_hots = [each for each in findings if not each.site.is_range_check]
+    proper = [each for each in findings if not each.site.is_range_check]
     try:
         with output.pending(fixed, content, model.path, model.data_files) as pending:
             if meanings:
-                sites = len(one_hots) - sum(each.site.matches_classes for each in meanings)
+                sites = len(proper) - sum(each.site.matches_classes for each in meanings)
                 whole = ModelCheck.of(model, [each.site for each in meanings], assumed)
                 fix.checks += checking.check_form(pending, model, assumed, sites, len(left))
                 for seen in checking.check_on(runtimes, pending, whole, meanings):
@@ -65,9 +67,11 @@ def fix_onnx(
 
     fix.written = True
     fix.mended = [(f.record.node, _change(f, meanings[f], source.name)) for f in meanings]
-    fix.left = [(finding.record.node, why) for finding, why in left.items()]
-    fix.safe = sum(each not in needy for each in one_hots)
-    fix.doubts += _doubts([each for each in one_hots if each not in left], needy, assumed)
+    agreeing = [each for each in left if each.status == "agrees" and instead == "raise"]
+    fix.checks += [f"Site {quoted(f.record.node)} is left as it is, and agrees." for f in agreeing]
+    fix.left = [(f.record.node, why) for f, why in left.items() if f not in agreeing]
+    fix.safe = sum(each not in needy for each in proper)
+    fix.doubts += _doubts([each for each in proper if each not in left], [*needy], assumed)
     if meanings and not runtimes.targets:
         fix.doubts.append("It was not run, as no installed runtime reads ONNX.")
     return fix
@@ -76,7 +80,7 @@ def fix_onnx(
 def _needs_mending(finding: Finding) -> bool:
     if finding.site.is_range_check:
         return finding.is_broken
-    return bool(finding.record.fails_on) or not finding.site.is_in_range
+    return bool(finding.record.fails_on and finding.site.is_one_hot) or not finding.site.is_in_range
 
 
 def _meaning(finding: Finding, instead: InsteadOfError) -> Meaning:
@@ -104,9 +108,15 @@ def _doubts(
         f"Site {quoted(finding.record.node)}: {note}"
         for finding in findings
         for note in finding.record.notes
-        if finding not in mended or note in finding.narrowing
+        if finding not in mended or note in finding.narrowing.values()
     ]
-    if wide := [tensor for finding in findings for tensor in finding.wide_inputs]:
-        options = shlex.join(assume_options(fitting(wide, assumed)))
-        doubts.append(f"No graph can mend that. If the input fits in 32 bits, say so: {options}")
+    doubts += [
+        f"Site {quoted(finding.record.node)}: {runtime} cannot run it, even on valid indices: {why}"
+        for finding in findings
+        for runtime, why in finding.record.fails_on.items()
+        if not finding.site.is_one_hot
+    ]
+    if (held := fitting((each.fit for each in findings), assumed)) != assumed:
+        options = shlex.join(assume_options(held))
+        doubts.append(f"No graph can mend that. If the input is narrow enough, say so: {options}")
     return doubts

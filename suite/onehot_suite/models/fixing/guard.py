@@ -40,14 +40,16 @@ class Guard:
         if meaning.beyond == "clamp":
             last = build("Sub", depth, build.constant(1))
             index = build("Where", build("Less", index, depth), index, last)
-        refused = [negative()] if meaning.below == "raise" else []
-        if meaning.beyond == "raise":
-            refused.append(build("Not", build("Less", index, depth)))
-        if len(refused) > 1:
-            refused = [build("Or", *refused)]
-        zero = refuse_any(site, build, *refused) if refused else build.constant(0)
         from_zero = build("Greater", index, build.constant(-1))
-        return cls(index, build("And", from_zero, build("Less", index, limit or depth)), zero)
+        valid = build("And", from_zero, below := build("Less", index, limit or depth))
+        below = build("Less", index, depth) if limit and meaning.beyond == "raise" else below
+        if meaning.below == meaning.beyond == "raise":
+            allowed = build("And", from_zero, below) if limit else valid
+        elif "raise" in (meaning.below, meaning.beyond):
+            allowed = from_zero if meaning.below == "raise" else below
+        else:
+            return cls(index, valid, build.constant(0))
+        return cls(index, valid, refuse_any(site, build, build("Not", allowed)))
 
     def inside(self, build: Builder) -> str:
         """The indices, with 0 for each that is no class."""

@@ -7,6 +7,7 @@ from onehot_suite.judge import oracle
 from onehot_suite.spec.contract import Contract
 
 InsteadOfError = Literal["raise", "off", "wrap", "clamp"]
+_KEPT = ("off", "wrap", "clamp")
 
 
 @dataclass(frozen=True)
@@ -31,9 +32,14 @@ class Meaning:
         return self.beyond if self.negative == "wrap" else self.negative
 
     @property
+    def drops(self) -> bool:
+        """Whether some index uses no row, and is not refused."""
+        return "off" in (self.below, self.beyond)
+
+    @property
     def is_chosen(self) -> bool:
         """Whether the user's choice has any part in it."""
-        return bool({self.rules.negative.rule, self.rules.out_of_range.rule} - {"off", "wrap"})
+        return bool({self.rules.negative.rule, self.rules.out_of_range.rule} - set(_KEPT))
 
     def hot_class(self, index: int, depth: int) -> int:
         """A class, OFF or REFUSED. It is worked out apart from the nodes, which it checks."""
@@ -47,4 +53,4 @@ class Meaning:
         return index + depth if self.instead == "wrap" and -depth <= index < 0 else oracle.OFF
 
     def _chosen(self, rule: str) -> str:
-        return rule if rule in ("off", "wrap") else self.instead
+        return rule if rule in _KEPT else self.instead

@@ -1,31 +1,30 @@
 """The nodes for each form of site. None is ever given an index out of range, so `scan` can prove
 the result safe, and no runtime has a say in what such an index means."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import onnx
 
 from onehot_suite.models.fixing.builder import Builder
 from onehot_suite.models.fixing.guard import Guard, refuse_any
+from onehot_suite.models.fixing.lookups import WHERE_TYPES, mend_lookups
 from onehot_suite.models.fixing.meaning import Meaning
 from onehot_suite.models.sites import Site
 from onehot_suite.spec.numbers import is_float
 
 _RANGE = 11
 """The opset that brought it."""
-_WHERE_TYPES = ("float16", "float32", "float64", "int32", "int64")
-"""Those for which every runtime has a Where."""
 
 
-def mend(site: Site, meaning: Meaning, build: Builder) -> list[onnx.NodeProto]:
-    inputs = list(build.replaced.input)
-    if site.pattern == "Equal":
-        in_order = site.indices is site.node.inputs[0]
+def mend(meanings: Mapping[Site, Meaning], build: Builder) -> list[onnx.NodeProto]:
+    """For the sites of one node."""
+    inputs, (site, meaning) = list(build.replaced.input), next(iter(meanings.items()))
+    if site.table:
+        mend_lookups(meanings, build)
+    elif site.pattern == "Equal":
         mend_equal = _match_fed_classes if site.can_be_fed else _guard_comparison
-        mend_equal(site, meaning, build, *(inputs if in_order else inputs[::-1]))
-    elif site.pattern.startswith("Scatter"):
-        _scatter_with_a_spare_class(site, meaning, build, *inputs)
-    elif site.pattern.startswith("Gather"):
-        _guard_gather(site, meaning, build, *inputs)
+        mend_equal(site, meaning, build, *(inputs[::-1] if site.slot else inputs))
     elif site.pattern == "OneHotEncoder":
         build.cast(_match_categories(site, meaning, build, *inputs), np.float32)
     else:
@@ -100,7 +99,7 @@ def _classes(build: Builder, known: int | None, depth: str, later_axes: int) -> 
 
 def _select(site: Site, build: Builder, hot: str, values: str) -> None:
     """`values` is [off, on]. They are picked and never computed, so that each keeps its bits."""
-    if str(site.node.outputs[0].dtype) in _WHERE_TYPES:
+    if str(site.node.outputs[0].dtype) in WHERE_TYPES:
         build("Where", hot, *(build("Gather", values, build.constant(at)) for at in (1, 0)))
     else:
         build("Gather", values, build.cast(hot, np.int64))
@@ -114,62 +113,9 @@ def _scalar_depth(site: Site, build: Builder, depth: str) -> str:
     return depth if given.shape == () else build("Reshape", depth, build.constant([]))
 
 
-def _guard_gather(site: Site, meaning: Meaning, build: Builder, table: str, indices: str) -> None:
-    """The rows still come from the table, which a caller may feed."""
-    known, attributes = site.depth.ranges.integer, site.node.attributes
-    depth = build.constant(known) if known else build.size(table, attributes.get("axis", 0))
-    guard = Guard.of(site, meaning, build, indices, depth)
-    rows = build.site(site.node.operator, table, guard.inside(build), **attributes)
-    if "off" not in (meaning.below, meaning.beyond):
-        return
-    valid = guard.valid
-    if site.node.operator == "Gather":
-        valid = build.along("Unsqueeze", valid, _position(site))
-    off, dtype = _off_diagonal(site, build, table), site.node.outputs[0].dtype
-    assert dtype
-    if dtype.name in _WHERE_TYPES:
-        build("Where", valid, rows, off)
-    else:
-        wide = np.float32 if is_float(dtype) else np.int64
-        build.cast(build("Where", valid, build.cast(rows, wide), build.cast(off, wide)), dtype)
-
-
-def _off_diagonal(site: Site, build: Builder, table: str) -> str:
-    given = site.node.operands[0]
-    if given.read:
-        return build.constant(given.read()[0, 1], given.dtype)
-    first_row = build("Gather", table, build.constant(0))
-    padded = build("Concat", first_row, build.constant([0], given.dtype), axis=0)  # For eye(1).
-    return build("Gather", padded, build.constant(1))
-
-
 def _match_categories(site: Site, meaning: Meaning, build: Builder, indices: str) -> str:
     if not site.has_own_categories:
         return _compare(site, meaning, build, indices, build.constant(len(site.categories)))
     column = build.along("Unsqueeze", build.cast(indices, np.int64), _position(site))
     hot = build.site("Equal", column, build.constant(site.categories))
     return _refuse_unmatched(site, meaning, build, hot)
-
-
-def _scatter_with_a_spare_class(
-    site: Site, meaning: Meaning, build: Builder, fill: str, indices: str, updates: str
-) -> None:
-    """A row may take several indices, so the bad ones cannot be masked. They get a class of their
-    own, which is then cut off."""
-    axis = _position(site)
-    wider = build("Concat", fill, build.slice(fill, axis, 0, 1), axis=axis)
-    width = build.size(wider, axis)
-    spare = build("Sub", width, build.constant(1))
-    is_nd = site.pattern == "ScatterND"
-    column = build.slice(indices, -1, axis, axis + 1) if is_nd else indices
-    guard = Guard.of(site, meaning, build, column, spare, width)
-    checked_spare = build("Sub", width, build("Add", guard.zero, build.constant(1)))
-    inside = build("Where", guard.valid, guard.index, checked_spare)
-    if is_nd and site.rank and site.rank > 1:
-        before = [build.slice(indices, -1, 0, axis)] if axis else []
-        after = [build.slice(indices, -1, axis + 1)] if axis + 1 < site.rank else []
-        inside = build("Concat", *before, inside, *after, axis=-1)
-    attributes = site.node.attributes
-    build.slice(
-        build.site(build.replaced.op_type, wider, inside, updates, **attributes), axis, 0, -1
-    )

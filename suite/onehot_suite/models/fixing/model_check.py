@@ -1,6 +1,6 @@
 """Checks that the fixed model as a whole gives the original's outputs, on made-up valid inputs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -9,15 +9,14 @@ import numpy as np
 
 from onehot_suite.engine.model_runs import DidNotRun, ModelRunner, Refused
 from onehot_suite.models.analysis.propagating import analyse
-from onehot_suite.models.analysis.ranges import Ranges, of_type, with_fractions
+from onehot_suite.models.analysis.ranges import Ranges
+from onehot_suite.models.finding.finding import find_sites
 from onehot_suite.models.graph import Model, Tensor
-from onehot_suite.models.sites import Site, find_sites
+from onehot_suite.models.made_up import LEAST, CannotMakeUp, MadeUp
+from onehot_suite.models.sites import Site
 from onehot_suite.spec.numbers import is_float
 from onehot_targets.call import Array
 
-_DYNAMIC_SIZES = (2, 32, 1)
-"""Each is tried in turn for every dynamic dimension, and then the depths, until the model runs."""
-_MAX_ELEMENTS = 2**28
 _TOLERANCE = 0.01
 """Of an output's largest value. New nodes change what is fused, and some runtimes use bfloat16."""
 
@@ -33,46 +32,25 @@ class Differs(Exception):
 @dataclass(frozen=True, eq=False)
 class ModelCheck:
     model: Model
-    held: Mapping[Tensor, Ranges]
-    """What each input is given."""
-    depths: list[int]
-    """Those of the sites, as an exporter may leave the number of classes open elsewhere."""
+    made_up: MadeUp
     is_valid: bool
     """It is proved that they lead to valid indices alone."""
 
     @classmethod
     def of(cls, model: Model, sites: Sequence[Site], assumed: Mapping[Tensor, Ranges]) -> Self:
-        least = Ranges.between(0, _DYNAMIC_SIZES[0] - 1)
-        held = {
-            tensor: with_fractions(least) if tensor.dtype and is_float(tensor.dtype) else least
-            for tensor in model.graphs[0].inputs
-        }
-        labels: dict[Tensor, Ranges] = {}
-        for site in sites:
-            classes = site.classes if site.depth.ranges.integer else least
-            for tensor in held.keys() & site.index.origins:
-                labels[tensor] = labels.get(tensor, of_type(tensor.dtype)) & classes or least
-        held |= labels
-        for tensor in held.keys() & {origin for site in sites for origin in site.depth.origins}:
-            held[tensor] = Ranges.between(least.high + 2, least.high + 2)
-        held |= {
-            tensor: held[tensor] & ranges or ranges
-            for tensor, ranges in assumed.items()
-            if tensor in held
-        }
+        made_up = MadeUp.of(model, sites, assumed)
         is_valid = all(
             site.is_in_range
             or site.is_range_check
-            or (not site.depth.ranges.integer and site.index.ranges <= least)
-            for site in find_sites(model, analyse(model, held))
+            or (not site.depth.ranges.integer and site.index.ranges <= LEAST)
+            for site in find_sites(model, analyse(model, made_up.held))
         )
-        depths = sorted({depth for site in sites if (depth := site.depth.ranges.integer)})
-        return cls(model, held, depths, is_valid)
+        return cls(model, made_up, is_valid)
 
     def compare(self, fixed: Path, runner: ModelRunner) -> str:
         """Says what was seen, if that is no fault of the fix."""
         size, failures = self.model.size, []
-        for inputs in map(self._inputs, dict.fromkeys([*_DYNAMIC_SIZES, *self.depths])):
+        for inputs in self._inputs():
             try:
                 before = runner.run(self.model.path, inputs, size)
             except DidNotRun:
@@ -96,24 +74,11 @@ class ModelCheck:
             raise Differs("the fixed model gives other outputs than the original, on valid indices")
         raise NotCompared(f"it does not run there on made-up inputs: {failures[0]}")
 
-    def _inputs(self, dynamic_size: int) -> list[Array]:
-        random = np.random.default_rng(0)
-        return [_made_up(tensor, held, dynamic_size, random) for tensor, held in self.held.items()]
-
-
-def _made_up(tensor: Tensor, held: Ranges, dynamic_size: int, random: np.random.Generator) -> Array:
-    if tensor.dtype is None or tensor.shape is None:
-        raise NotCompared("an input is no tensor of numbers with a known rank")
-    shape = [size if isinstance(size, int) else dynamic_size for size in tensor.shape]
-    if np.prod(shape, dtype=float) > _MAX_ELEMENTS:
-        raise NotCompared("an input is too large to make up")
-    low, high = held.spans[0]
-    if held.whole:
-        wide = np.uint64 if high >= 2**63 else np.int64
-        return np.asarray(
-            random.integers(int(low), int(high), shape, wide, endpoint=True), tensor.dtype
-        )
-    return np.asarray(random.uniform(low, high, shape), tensor.dtype)
+    def _inputs(self) -> Iterator[list[Array]]:
+        try:
+            yield from (list(feed.values()) for feed in self.made_up.feeds())
+        except CannotMakeUp as reason:
+            raise NotCompared(str(reason)) from None
 
 
 def _are_close(before: Sequence[Array], after: Sequence[Array]) -> bool:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from onehot_suite.errors import Status
+from onehot_suite.stored.problems import status_of
 from onehot_suite.stored.results import TargetRecord
-from onehot_suite.stored.scan import model_status
 
 
 @dataclass
@@ -31,7 +31,7 @@ class Fix:
     @property
     def status(self) -> Status:
         is_sound = not (self.failure or self.left or self.doubts)
-        return model_status(self.targets, self.unjudged, complete=self.complete, is_sound=is_sound)
+        return status_of(self.targets, self.unjudged, complete=self.complete, is_sound=is_sound)
 
     @property
     def ok(self) -> bool:

@@ -1,8 +1,8 @@
 """Writes the fixed model, and its external weights, either whole or not at all."""
 
 import filecmp
-import os
 import shutil
+import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -36,7 +36,7 @@ def checked_output(given: Path, original: Path, data_files: set[str]) -> Path:
 def pending(output: Path, content: bytes, original: Path, data_files: set[str]) -> Iterator[Path]:
     """Gives a file that runtimes can load. It becomes `output` only if nothing is raised."""
     prepare_folder(output.parent)
-    partial = output.with_name(f".{output.stem}.{os.getpid()}.onnx")
+    partial = output.with_name(f".{output.stem}.{uuid.uuid4().hex}.onnx")
     with ExitStack() as undo:
         undo.callback(_remove, partial)
         try:

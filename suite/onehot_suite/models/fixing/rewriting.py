@@ -23,16 +23,16 @@ _ADDED_OPSET = 13
 
 def rewrite(model: onnx.ModelProto, meanings: Mapping[Site, Meaning]) -> None:
     bodies, taken = _Bodies(model), _names_in(model)
-    by_body: dict[Place, dict[int, Site]] = {}
-    for site in meanings:
-        by_body.setdefault(site.node.place, {})[site.node.position] = site
+    by_body: dict[Place, dict[int, dict[Site, Meaning]]] = {}
+    for site, meaning in meanings.items():
+        by_body.setdefault(site.node.place, {}).setdefault(site.node.position, {})[site] = meaning
     # All are found before any is changed, and inner ones are changed before their nodes move.
     found = {place: bodies.find(place) for place in by_body}
     for place in sorted(found, key=lambda place: -len(place.way_in())):
         opset, nodes = _import_default_opset(model), []
         for position, node in enumerate(found[place].node):
             here = by_body[place].get(position)
-            nodes += mend(here, meanings[here], Builder(node, opset, taken)) if here else [node]
+            nodes += mend(here, Builder(node, opset, taken)) if here else [node]
         del found[place].node[:]
         found[place].node.extend(nodes)
     for function in bodies.entered:

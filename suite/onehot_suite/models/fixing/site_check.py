@@ -13,13 +13,14 @@ from onehot_suite.judge import oracle
 from onehot_suite.judge.adapting import as_written
 from onehot_suite.judge.comparison import identical
 from onehot_suite.models.analysis.propagating import analyse
+from onehot_suite.models.finding.finding import find_sites
 from onehot_suite.models.fixing.meaning import Meaning
 from onehot_suite.models.fixing.rewriting import rewrite
 from onehot_suite.models.formats.onnx_graph import read_onnx
 from onehot_suite.models.site_cases import Trial
-from onehot_suite.models.sites import find_sites
 from onehot_targets.call import Array, Call
 from onehot_targets.frameworks.onnx.model import one_hot_model
+from onehot_targets.operations import implied_one_hot, result_shapes
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +36,7 @@ class SiteCheck:
         if trial.depth == 1:  # A constant of one element does not read as a range or an identity.
             trial = replace(trial, depth=2, outside=(*trial.outside, 2))
         outside = (index for index in trial.outside if isinstance(index, int))
-        fates = {i: meaning.hot_class(i, trial.depth) for i in (0, trial.last_class, *outside)}
+        fates = {i: meaning.hot_class(i, trial.depth) for i in (*trial.valid, *outside)}
         kept = {index: hot for index, hot in fates.items() if hot != oracle.REFUSED}
         case = replace(trial, rank=trial.rank or 1).case("check", [*kept])
         call = as_written(case, meaning.rules.signature)
@@ -50,6 +51,8 @@ class SiteCheck:
         """The indices whose rows are not as they should be."""
         wanted = oracle.Expectation("value", "", self.call, self.classes).output()
         [output] = runner.run(self.path, self.call.inputs, wanted.nbytes)
+        if self.call.operation != "one_hot" and output.shape in result_shapes(self.call):
+            output = implied_one_hot(self.call, output)
         right: Any = np.zeros(self.classes.shape, bool)
         if (output.shape, output.dtype) == (wanted.shape, wanted.dtype):
             right = identical(output, wanted).all(self.call.position)

@@ -67,17 +67,28 @@ def data_files(model: onnx.ModelProto, path: Path) -> set[str]:
     for location, end in ends.items():
         named = f'{path}: its external data file "{location}"'
         file = (folder / location).resolve()
-        if (
-            Path(location).is_absolute()
-            or ".." in Path(location).parts
-            or folder not in file.parents
-        ):
+        is_inside = folder in file.parents or _are_cached(path, folder / location)
+        if Path(location).is_absolute() or ".." in Path(location).parts or not is_inside:
             raise InputError(f"{named} leads out of the model's folder, so it is not read")
         if not file.is_file():
             raise InputError(f"{named} is missing. It belongs beside the model.")
         if (size := file.stat().st_size) < end:
             raise InputError(f"{named} is truncated: it has {size:,} bytes of {end:,}")
     return set(ends)
+
+
+def _are_cached(model: Path, data: Path) -> bool:
+    """In a Hugging Face cache, both are links into one other folder. A file there may be a link
+    in turn, but only into the store that the whole cache shares."""
+    blobs, blob, file = _linked(model).parent, _linked(data), data.resolve()
+    is_shared = file.parent.parent == blobs.parent.parent / "blobs"
+    return model.is_symlink() and blob.parent == blobs and (file == blob or is_shared)
+
+
+def _linked(path: Path) -> Path:
+    """Where a link points, whether or not that is a link too."""
+    target = path.parent / path.readlink() if path.is_symlink() else path
+    return target.parent.resolve() / target.name
 
 
 @cache
@@ -116,10 +127,23 @@ def _extent(tensor: onnx.TensorProto, path: Path) -> tuple[str, int, int]:
 
 
 def _tensors(model: onnx.ModelProto) -> Iterator[onnx.TensorProto]:
-    attributes = [attribute for node in every_node(model) for attribute in node.attribute]
-    for graph in (model.graph, *(each.g for each in attributes if each.HasField("g"))):
-        yield from graph.initializer
-        for sparse in graph.sparse_initializer:
-            yield from (sparse.values, sparse.indices)
-    for attribute in attributes:
-        yield from (attribute.t, *attribute.tensors)
+    yield from _tensors_of(model.graph)
+    for function in model.functions:
+        yield from _tensors_in(function.attribute_proto)
+        yield from _tensors_in(each for node in function.node for each in node.attribute)
+
+
+def _tensors_of(graph: onnx.GraphProto) -> Iterator[onnx.TensorProto]:
+    yield from graph.initializer
+    for sparse in graph.sparse_initializer:
+        yield from (sparse.values, sparse.indices)
+    yield from _tensors_in(each for node in graph.node for each in node.attribute)
+
+
+def _tensors_in(attributes: Iterable[onnx.AttributeProto]) -> Iterator[onnx.TensorProto]:
+    for each in attributes:
+        yield from (each.t, *each.tensors)
+        if each.HasField("sparse_tensor"):
+            yield from (each.sparse_tensor.values, each.sparse_tensor.indices)
+        if each.HasField("g"):
+            yield from _tensors_of(each.g)

@@ -4,10 +4,11 @@ Shapes that the file declares for inner tensors are often stale, and would make 
 copy is built without them, without weights and with functions written out, for ONNX to infer from.
 """
 
+import re
 from collections import ChainMap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +32,7 @@ from onehot_suite.models.graph import (
 
 FunctionKey = tuple[str, str, str]
 _SHAPE_SIZED = 64
+_TARGET = re.compile(r"target=(?:torch\.ops\.)?([\w.]+)")
 _INFERENCE_ERRORS = (
     *(onnx.shape_inference.InferenceError, onnx.checker.ValidationError),
     *(IndexError, RuntimeError, ValueError),  # From the C++ library, on a malformed node.
@@ -72,6 +74,8 @@ class _Scope:
     """The attributes of the call, inside a function."""
     copy: onnx.GraphProto
     nodes: list[Node]
+    notes: tuple[str, str] = ("", "")
+    """The source's line and operator, for a node that has none of its own."""
 
 
 class _Reader:
@@ -138,6 +142,7 @@ class _Reader:
                     )
             else:
                 inputs.append(self._define(info.name, scope))
+                inputs[-1].axis_names = tuple(d.dim_param for d in info.type.tensor_type.shape.dim)
                 self._declare(scope.copy.input, inputs[-1], info.type, keep_shape=is_main)
         self._nodes(proto.node, scope)
         outputs = [self._find(info.name, scope) or self._tensor("") for info in proto.output]
@@ -175,6 +180,9 @@ class _Reader:
     ) -> None:
         is_own = proto.domain in DEFAULT_DOMAINS
         operator = proto.op_type if is_own else f"{proto.domain}.{proto.op_type}"
+        if is_own and not _is_defined(proto.op_type):  # ONNX Runtime adds some to this domain.
+            operator = f"ai.onnx.{operator}"
+        notes = _notes(proto) or scope.notes
         inputs = [self._find(name, scope) for name in proto.input]
         copy = scope.copy.node.add(op_type=proto.op_type, domain="" if is_own else proto.domain)
         values, bodies = {}, {}
@@ -183,7 +191,7 @@ class _Reader:
             if attribute.HasField("g"):
                 words = f'the {name} of {operator} "{_name_of(proto)}"'
                 place = Place(scope.place, position, name, words)
-                inner = _Scope(place, scope.names.new_child(), scope.arguments, copied.g, [])
+                inner = _Scope(place, scope.names.new_child(), scope.arguments, copied.g, [], notes)
                 bodies[name] = self._graph(attribute.g, inner)
             else:
                 copied.CopyFrom(attribute)
@@ -191,7 +199,7 @@ class _Reader:
         outputs = [self._define(name, scope) for name in proto.output]
         copy.input.extend(self._copy_names[tensor] if tensor else "" for tensor in inputs)
         copy.output.extend(self._copy_names[tensor] if tensor.name else "" for tensor in outputs)
-        where = scope.place, position, _source_line(proto)
+        where = scope.place, position, *notes
         scope.nodes.append(Node(operator, _name_of(proto), inputs, outputs, values, bodies, *where))
 
     def _call(
@@ -207,7 +215,8 @@ class _Reader:
         arguments = {each.name: each for each in function.attribute_proto} | dict(attributes)
         words = f'function "{function.name}", as "{_name_of(proto)}" calls it'
         place = Place(scope.place, position, "", words)
-        inner = _Scope(place, ChainMap(names), arguments, scope.copy, scope.nodes)
+        notes = _notes(proto) or scope.notes
+        inner = _Scope(place, ChainMap(names), arguments, scope.copy, scope.nodes, notes)
         self._nodes(function.node, inner)
         for outside, inside in zip(proto.output, function.output, strict=False):
             scope.names[outside] = self._find(inside, inner)
@@ -278,11 +287,17 @@ def _name_of(node: onnx.NodeProto) -> str:
     return name if isinstance(name, str) else name.decode(errors="replace")
 
 
-def _source_line(node: onnx.NodeProto) -> str:
-    """The innermost line of the stack trace that torch's default exporter leaves."""
-    traces = (each.value for each in node.metadata_props if each.key.endswith("stack_trace"))
-    lines = [line for trace in traces for line in str(trace).splitlines() if line.strip(" ^~")]
-    return lines[-1] if lines else ""
+@cache
+def _is_defined(operator: str | bytes) -> bool:
+    return isinstance(operator, str) and bool(onnx.defs.has(operator))
+
+
+def _notes(node: onnx.NodeProto) -> tuple[str, str] | None:
+    """The innermost line of the stack trace and the operator, which torch's exporter leaves."""
+    notes = {str(each.key).rpartition(".")[2]: str(each.value) for each in node.metadata_props}
+    lines = [line for line in notes.get("stack_trace", "").splitlines() if line.strip(" ^~")]
+    called = _TARGET.search(notes.get("fx_node", ""))
+    return (lines[-1] if lines else "", called[1] if called else "") if lines or called else None
 
 
 def _forget_shapes(declared: onnx.TypeProto) -> None:
@@ -314,6 +329,7 @@ def _may_be_a_shape(constant: Tensor) -> bool:
 
 def _take_type(tensor: Tensor, inferred: onnx.TypeProto.Tensor) -> None:
     tensor.dtype = tensor.dtype or numpy_type(inferred.elem_type)
+    tensor.is_text = inferred.elem_type == onnx.TensorProto.STRING
     if tensor.shape is None and inferred.HasField("shape"):
         sizes = inferred.shape.dim
         tensor.shape = tuple(

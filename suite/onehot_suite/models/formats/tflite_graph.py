@@ -59,6 +59,11 @@ class _Reader:
             words = f'subgraph "{_text(self._subgraphs[at].Name())}"'
             graph, tensors = self._graph(at, Place(Place(), description=words) if at else Place())
             graphs.append(graph)
+            for number, tensor in enumerate(graph.inputs):
+                tensor.shape = tensor.shape and tuple(
+                    f"{at}/{number}[{axis}]" if size is None else size
+                    for axis, size in enumerate(tensor.shape)
+                )
             named = [(tensor.name, tensor) for tensor in graph.inputs if at in public]
             for signature in signatures:
                 entries = _each(signature, "Inputs") if signature.SubgraphIndex() == at else []

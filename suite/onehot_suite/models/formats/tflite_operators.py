@@ -15,17 +15,15 @@ _SAME_INPUTS = {
     **{"LOGICAL_NOT": "Not", "SELECT_V2": "Where", "ARG_MAX": "ArgMax", "ARG_MIN": "ArgMin"},
     **{"TOPK_V2": "TopK", "SHAPE": "Shape", "RANGE": "Range", "RESHAPE": "Reshape"},
     **{"SQUEEZE": "Squeeze", "EXPAND_DIMS": "Unsqueeze", "TRANSPOSE": "Transpose", "TILE": "Tile"},
-    **{"BROADCAST_TO": "Expand", "GATHER_ND": "GatherND", "PACK": "Concat", "PAD": "Pad"},
-    **{"PADV2": "Pad", "UNPACK": "Split", "SPLIT_V": "Split", "UNIQUE": "Unique", "IF": "If"},
+    **{"BROADCAST_TO": "Expand", "GATHER_ND": "GatherND", "PAD": "Pad"},
+    **{"PADV2": "Pad", "SUM": "ReduceSum", "UNIQUE": "Unique", "IF": "If"},
     **{"REDUCE_MAX": "ReduceMax", "REDUCE_MIN": "ReduceMin"},
 }
 _OTHER_INPUTS = {
     "FILL": ("Expand", (1, 0)),
-    "SPLIT": ("Split", (1,)),
     "SLICE": ("Slice", (0,)),
     "REVERSE_V2": ("Slice", (0,)),
     "RESIZE_NEAREST_NEIGHBOR": ("Resize", (0,)),
-    "EMBEDDING_LOOKUP": ("Gather", (1, 0)),
     "ZEROS_LIKE": ("ConstantOfShape", ()),
 }
 _WITH_ACTIVATION = {
@@ -86,6 +84,24 @@ def translate(
         given = options(operator, tflite.GatherOptions)
         kind = "GatherElements" if given and given.BatchDims() else "Gather"
         yield node(kind, axis=given.Axis() if given else 0)
+    elif code == "EMBEDDING_LOOKUP":
+        yield Node("Gather", name, inputs[::-1], outputs, own_name=code)
+    elif code == "PACK":
+        given = options(operator, tflite.PackOptions)
+        yield node("Concat", axis=given.Axis() if given else 0, stacks=True)
+    elif code == "UNPACK":
+        given = options(operator, tflite.UnpackOptions)
+        yield node("Split", axis=given.Axis() if given else 0)
+    elif code in ("SPLIT", "SPLIT_V"):
+        yield node("Split", [inputs[code == "SPLIT"]], axis=None)
+    elif code == "CUMSUM":
+        given = options(operator, tflite.CumsumOptions)
+        yield node("CumSum", exclusive=given and given.Exclusive())
+    elif code == "WHERE":
+        places = inner("NonZero", inputs)
+        places.outputs[0].shape = outputs[0].shape and outputs[0].shape[::-1]
+        yield places
+        yield node("Transpose", [*places.outputs])
     elif code == "SCATTER_ND":
         yield (zeros := inner("ConstantOfShape", inputs[2:]))
         yield node("ScatterND", [*zeros.outputs, *inputs[:2]], reduction=b"add")
@@ -93,9 +109,17 @@ def translate(
         yield (equal := inner("Equal", inputs))
         yield node("Not", [*equal.outputs])
     elif code == "STRIDED_SLICE":
-        yield node(
-            "Slice", [first], **_plain_slice(inputs, options(operator, tflite.StridedSliceOptions))
-        )
+        given, starts = options(operator, tflite.StridedSliceOptions), inputs[1]
+        if given and given.ShrinkAxisMask() and starts and not starts.read:  # As in table[i].
+            unknown: dict[str, Any] = (
+                {"axes": []} if given.EllipsisMask() or given.NewAxisMask() else {}
+            )
+            row = inner("Slice", [first, starts], **unknown)
+            row.outputs[0].shape = None
+            yield row
+            yield node("Squeeze", [*row.outputs])
+        else:
+            yield node("Slice", [first], **_plain_slice(inputs, given))
     elif code == "SELECT" and first and first.rank in (0, outputs[0].rank):  # Or it picks rows.
         yield node("Where")
     elif code == "FLOOR_DIV" and first and first.dtype and first.dtype.kind in "iu":

@@ -60,6 +60,11 @@ EDGE_CASES: dict[str, tuple[str, Test]] = {
     ),
     "inverted-values": ("on is 0 and off is 1", lambda m: m.call.values.tolist() == [1, 0]),
     "run-time-depth": ("the depth is an input of the graph", lambda m: m.call.depth_at == "run"),
+    "run-time-values": (
+        "on and off are an input of the graph",
+        lambda m: m.call.values_at == "run",
+    ),
+    "run-time-table": ("the table is an input of the graph", lambda m: m.call.table_at == "run"),
     "depth-vector": (
         "the depth is a vector, of one element or none",
         lambda m: bool(m.call.depth_shape),

@@ -5,9 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
-from onehot_suite.spec.numbers import is_float, widened
+from onehot_suite.spec.numbers import distinct, is_float
 from onehot_targets.call import STRING, Call
 
 
@@ -23,7 +21,7 @@ class Measures:
     @cached_property
     def distinct(self) -> list[Any]:
         """The distinct indices, as Python numbers."""
-        return list(np.unique(widened(self.call.indices)).tolist())
+        return list(distinct(self.call.indices).tolist())
 
     @cached_property
     def indices(self) -> list[int]:

@@ -35,6 +35,13 @@ def _index_marks_another_row(m: Measures) -> bool:
     return bool((~negative[(strays // max(m.depth, 1)).astype(np.int64)]).any())
 
 
+def _bad_indices_reach_other_rows(m: Measures) -> bool:
+    """Some index is outside [-depth, depth - 1], and each such one points into the flat output."""
+    indices = m.call.indices.ravel().astype(np.float64)
+    offsets = (_offsets(m) + m.depth * (indices < 0))[(indices < -m.depth) | (indices >= m.depth)]
+    return offsets.size > 0 and bool(((offsets >= 0) & (offsets < indices.size * m.depth)).all())
+
+
 def _index_out_of_range_in_32_bits(m: Measures) -> bool:
     """As an int32, an index is outside [-depth, depth - 1]. A float saturates, and NaN is 0."""
     indices = np.nan_to_num(m.distinct).clip(-(2**31), 2**31 - 1) if m.has_floats else m.distinct
@@ -62,6 +69,29 @@ def _classes_descend_after_axis(m: Measures) -> bool:
     with np.errstate(invalid="ignore"):
         classes = m.call.indices.astype(np.int64).clip(0, m.depth - 1)
     return bool((np.diff(classes.reshape(-1, math.prod(m.shape[m.position :]))) < 0).any())
+
+
+def _row_repeats_in_a_sequence(m: Measures) -> bool:
+    """Two indices at one place of the first axis add to the same row."""
+    if m.call.operation != "index_add" or m.rank < 2:
+        return False
+    sequences = (each.ravel().tolist() for each in m.call.indices)
+    classes = ([i % m.depth for i in each if -m.depth <= i < m.depth] for each in sequences)
+    return any(len(set(each)) < len(each) for each in classes)
+
+
+def _moved_in_bfloat16(m: Measures) -> bool:
+    """Rounded to bfloat16, a float index is cut to another whole number, at or near a class."""
+    near = np.array([i for i in m.distinct if abs(i) < 2 * m.depth], np.float64)
+    rounded = near.astype(ml_dtypes.bfloat16).astype(np.float64)
+    return m.has_floats and bool((np.trunc(rounded) != np.trunc(near)).any())
+
+
+def _is_just_above_minus_one(m: Measures) -> bool:
+    """Added to the depth in its own type, a negative fraction rounds to the last class."""
+    with np.errstate(over="ignore"):
+        sums = (float(m.index_type.type(i + m.depth)) for i in m.distinct if -1 < i < 0)
+        return m.depth - 1 in sums
 
 
 def _both_zeros(m: Measures) -> bool:
@@ -92,9 +122,11 @@ SPECIFIC: dict[str, Test] = {
         m.narrowed_depth is not None and all(0 <= i < m.narrowed_depth for i in m.indices)
     ),
     "depth-past-index-type": lambda m: not m.has_floats and m.depth > np.iinfo(m.index_type).max,
+    "thousand-elements": lambda m: m.depth * math.prod(m.shape) >= 1024,
     "bytes-past-int64": lambda m: m.depth * math.prod(m.shape) * m.call.dtype.itemsize >= 2**63,
     "index-before-output": lambda m: bool((_offsets(m) < 0).any()),
     "index-marks-another-row": _index_marks_another_row,
+    "bad-indices-reach-other-rows": _bad_indices_reach_other_rows,
     "index-is-class-in-32-bits": lambda m: any(map(m.is_class, m.narrowed)),
     "index-wraps-in-32-bits": lambda m: any(map(m.wraps, m.narrowed)),
     "index-turns-negative-in-32-bits": lambda m: any(in_32_bits(i) < 0 < i for i in m.indices),
@@ -105,9 +137,13 @@ SPECIFIC: dict[str, Test] = {
         and any(i < 0 and i + m.depth > np.iinfo(m.index_type).max for i in m.indices)
     ),
     "classes-descend-after-axis": _classes_descend_after_axis,
+    "row-repeats-in-a-sequence": _row_repeats_in_a_sequence,
     "class-rounded-in-float32": lambda m: any(
         m.is_class(i) and int(np.float32(i)) != i for i in m.indices
     ),
+    "index-moved-in-bfloat16": _moved_in_bfloat16,
+    "just-above-minus-one": _is_just_above_minus_one,
+    "repeated-index": lambda m: len(m.distinct) < m.call.indices.size,
     "float-index": lambda m: m.has_floats,
     # A float index is exactly a class other than 0.
     "whole-nonzero-class": lambda m: (

@@ -37,15 +37,17 @@ def select(
         raise InputError(f'{named}: there is no {noun} here. List each under "{noun}s:".')
     wanted = (expression or "").strip()
     chosen = offered(cases, wanted, own)
-    if chosen := _matching(chosen, wanted) if wanted else chosen:
+    if chosen := matching(chosen, wanted) if wanted else chosen:
         return chosen
-    if wanted:
-        asked = argument("select", wanted)
-        raise InputError(f"no {noun} matches {asked}. It is matched against ids and tags.")
-    raise InputError(f"the files hold no {noun} to run")
+    raise no_match(wanted, noun) if wanted else InputError(f"the files hold no {noun} to run")
 
 
-def _matching(cases: list[T], wanted: str) -> list[T]:
+def no_match(wanted: str, noun: str = "case") -> InputError:
+    asked = argument("select", wanted)
+    return InputError(f"no {noun} matches {asked}. It is matched against ids and tags.")
+
+
+def matching(cases: Sequence[T], wanted: str) -> list[T]:
     try:
         expression = _parse(wanted)
     except InputError:

@@ -108,7 +108,8 @@ def explain(invalid: ValidationError | FieldError) -> tuple[Location, str]:
     if isinstance(invalid, FieldError):
         return invalid.path, str(invalid)
     error = invalid.errors()[0]
-    location, cause = error["loc"], error.get("ctx", {}).get("error")
+    location = tuple(part for part in error["loc"] if part != "[key]")
+    cause = error.get("ctx", {}).get("error")
     key = next((part for part in reversed(location) if isinstance(part, str)), None)
     if isinstance(cause, FieldError):
         return (*location, *cause.path), str(cause)

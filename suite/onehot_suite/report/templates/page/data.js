@@ -7,7 +7,10 @@ const verdicts = new Map(data.verdicts.map(([label, sign, meaning]) => [label, {
 const deviations = new Map(data.deviations.map(([id, title, reason, cause]) => [id, { title, reason, cause }]));
 const targets = data.targets.map(([name, arguments_], column) => ({ name, arguments: arguments_, column }));
 const cases = data.cases.map(([id, about, call, tags, arguments_, columns, kinds]) => {
-  const cells = kinds.map((kind) => Object.fromEntries(data.cellFields.map((field, i) => [field, data.texts[kind[i]]])));
+  const cells = kinds.map((kind) => {
+    const [label, verdict, answer, expected, actual, detail, adapted, deviation] = kind.map((at) => data.texts[at]);
+    return { label, verdict, answer, expected, actual, detail, adapted, deviation };
+  });
   return {
     id, about, call,
     arguments: arguments_,

@@ -1,0 +1,1 @@
+"""Finds the sites of a model, in each form that exporters write."""
