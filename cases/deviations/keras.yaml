@@ -60,14 +60,14 @@ causes:
     title: CategoryEncoding branches in Python on the last size
     basis: >-
       encode_categorical_inputs in numerical_utils.py compares that size with 1, and in a graph an
-      open size is a tensor. The layer is documented for tf.data, and announces a shape for such
+      open size is a tensor. The layer is documented for tf.data, and infers a shape for such
       input.
   - id: keras-encoding/scalar-becomes-a-sample
     kind: disputed
     title: CategoryEncoding makes a batch of one from a scalar
     basis: >-
       encode_categorical_inputs in numerical_utils.py does so on purpose, though
-      compute_output_shape announces a vector. The documentation asks for a rank of 1 or 2.
+      compute_output_shape says a vector. The documentation asks for a rank of 1 or 2.
   - id: keras-encoding/floats-were-passed-on
     kind: bug
     title: CategoryEncoding refused classes that came as floats
@@ -195,7 +195,7 @@ deviations:
     case: dynamic-shape/sequence[axis-1]
   - id: keras-encoding/scalar-gains-a-dimension
     cause: keras-encoding/scalar-becomes-a-sample
-    title: A scalar gives shape (1, depth), where the layer announces (depth,)
+    title: A scalar gives shape (1, depth), where the layer infers (depth,)
     reason: The layer gives a scalar a dimension before it encodes it.
     seen_in: {keras-encoding: 3.16.0}
     when: [{has: [scalar], lacks: [no-classes, depth-past-32-bits]}]

@@ -135,7 +135,7 @@ cases:
     depth_at: run
     expect: [[1, 0], [0, 1]]
   - id: reported/announced-shape
-    about: The shape that a layer announces lacks a dimension.
+    about: The shape that a layer infers lacks a dimension.
     source: github.com/keras-team/keras/issues/22520
     indices: [[0, 6, 2], [1, 1, 5]]
     depth: 7

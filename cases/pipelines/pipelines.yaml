@@ -76,7 +76,7 @@ pipelines:
     stages: [{batch: 2}, {one_hot: {depth: 3}}]
 
   - id: reported/skip-everything
-    about: skip(-1) gives no elements, and announces some.
+    about: skip(-1) gives no elements, though its length is not 0.
     source: github.com/tensorflow/tensorflow/issues/26903
     input: {range: [0, 10]}
     stages: [{skip: -1}]
@@ -96,20 +96,20 @@ pipelines:
     optimize: true
     expect: [0, 1, 2]
   - id: pipeline/shards
-    about: The length that is announced for a shard is rounded the wrong way.
+    about: The length that is reported for a shard is rounded the wrong way.
     input: {range: [0, 7]}
     variants:
       first: {stages: [{shard: [3, 0]}, {one_hot: {depth: 7}}]}
       last: {stages: [{shard: [3, 2]}, {batch: 2}, {one_hot: {depth: 7}}]}
     matrix: {optimize: [true, false]}
   - id: pipeline/filter
-    about: The length before a filter is announced after it.
+    about: The length before a filter is reported after it.
     input: {list: [2, 0, 1, 0, 2]}
     variants:
       labels: {stages: [{filter: nonzero}, {one_hot: {depth: 3}}]}
       batches: {stages: [{one_hot: {depth: 3}}, {batch: 2}, {filter: full-batches}]}
   - id: pipeline/skip-past-the-end
-    about: The announced length goes below 0.
+    about: The reported length goes below 0.
     input: {range: [0, 3]}
     stages: [{one_hot: {depth: 3}}, {skip: 5}]
     expect: []

@@ -17,7 +17,7 @@ from onehot_targets.pipeline import Pipeline, PipelineOutput
 
 Stage = Literal["convert", "load", "compile", "run"]
 Arrays = Literal["numpy", "torch", "tensorflow", "jax"]
-Regime = Literal["fresh", "reused", "device"]
+OutputMemory = Literal["fresh", "reused", "device"]
 MisuseSymptom = Literal[
     "overrun",
     "unwritten",
@@ -48,7 +48,7 @@ class Settings:
 
 
 @dataclass(frozen=True)
-class Announcement:
+class InferredShape:
     """What a framework says of the output before it runs. None is a size that it leaves open."""
 
     shape: Sequence[int | None] | None
@@ -72,7 +72,7 @@ class Form:
     run: Callable[[], Any]
     """Returns only when the work is finished."""
     fetch: Callable[[Any], Array] = np.asarray
-    regime: Regime = "fresh"
+    memory: OutputMemory = "fresh"
     role: Literal["result", "baseline", "ceiling"] = "result"
     """A ceiling is a bare fill, so it is the one role whose output is not verified."""
     extra_steps: tuple[str, ...] = ()
@@ -128,8 +128,8 @@ class Target:
         """For several calls in turn, which differ in their dynamic axes or run-time depth."""
         return self.one_hot
 
-    def announce(self, call: Call) -> Announcement:
-        """For a target whose manifest says that it `announces`."""
+    def infer_shape(self, call: Call) -> InferredShape:
+        """For a target whose manifest says that it `infers_shapes`."""
         raise NotImplementedError
 
     def pipeline(self, pipeline: Pipeline) -> PipelineOutput:

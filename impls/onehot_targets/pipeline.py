@@ -51,4 +51,4 @@ class PipelineOutput:
     """The steps left in the graph, if the engine shows it. Every map reads as `identity`, and
     every filter as `nonzero`."""
     length: int | None = None
-    """The number of elements that the engine announced, if it did."""
+    """The number of elements that the engine gives as its length, if it does."""

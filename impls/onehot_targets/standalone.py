@@ -42,7 +42,7 @@ user_function: UserFunction
 user_library: UserLibrary
 IS_USERS: bool
 SECONDS: int
-ACCIDENTS: tuple[type[Exception], ...]
+PROGRAMMING_ERRORS: tuple[type[Exception], ...]
 
 progress = mmap.mmap(-1, 1)
 STARTING, CALLING, RETURNED = range(3)
@@ -93,7 +93,7 @@ def load_function(location: str) -> None:
 
 
 def check_call(
-    call: Call, want: Want, later: Sequence[tuple[Call, Want]], *, announces: bool
+    call: Call, want: Want, later: Sequence[tuple[Call, Want]], *, infers_shapes: bool
 ) -> None:
     if call.layout != "dense":
         laid_out = LaidOut(call.indices, call.layout, call.memory_order)
@@ -113,8 +113,8 @@ def check_call(
             "Each element of the operand names its own place, so the result shows what was used."
             got = as_one_hot(call, got)
     check(got, call, want)
-    if announces:
-        check_announced(got, call, want)
+    if infers_shapes:
+        check_inferred_shape(got, call, want)
     for each, wanted in later:
         output = None
         with attempt(wanted):
@@ -184,7 +184,7 @@ def check_pipeline(
             if not has_its_form or element.tobytes() != right.tobytes():
                 sys.exit(f"WRONG: element {number} should be {right.dtype} {right.shape}\n{right}")
         if got.length not in (None, len(elements)):
-            sys.exit(f"WRONG: it announced {got.length} elements")
+            sys.exit(f"WRONG: it gives its length as {got.length} elements")
         if pipeline.optimize is not None and got.graph not in (None, graph):
             sys.exit(f"WRONG: its graph is {got.graph}, and not {graph}")
 
@@ -206,8 +206,8 @@ def attempt(want: Want) -> Iterator[None]:
             sys.exit("WRONG: it declined a call that its contract covers")
         cause = getattr(error, "cause", error)
         if want.kind == "error" and not want.outside:  # noqa: SIM102
-            if isinstance(cause if IS_USERS else error, ACCIDENTS):
-                sys.exit("WRONG: this exception is an accident, and no refusal")
+            if isinstance(cause if IS_USERS else error, PROGRAMMING_ERRORS):
+                sys.exit("WRONG: this exception points to a bug, and is no refusal")
         if want.kind == "value" and not want.outside:
             sys.exit("WRONG: this call is valid, and must give a value")
         elif not want.goes_on:
@@ -244,13 +244,13 @@ def check(got: Array, call: Call, want: Want) -> None:
         sys.exit(f"WRONG: expected an error, as {want.reason}")
 
 
-def check_announced(got: Array, call: Call, want: Want) -> None:
+def check_inferred_shape(got: Array, call: Call, want: Want) -> None:
     with attempt(want):
-        said = target.announce(call)
+        said = target.infer_shape(call)
     shape = got.shape if said.shape is None else tuple(said.shape)
     fits = len(shape) == got.ndim and all(a in (None, b) for a, b in zip(shape, got.shape))
     if not fits or said.dtype != name_of(got.dtype):
-        sys.exit(f"WRONG: it announced {said.dtype} {shape}")
+        sys.exit(f"WRONG: its shape inference says {said.dtype} {shape}")
 
 
 def replace(record: Any, **changes: Any) -> Any:

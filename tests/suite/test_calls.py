@@ -1,10 +1,10 @@
-"""Series of calls, announcements, text, sparse output, and functions of two arguments."""
+"""Series of calls, shape inference, text, sparse output, and functions of two arguments."""
 
 import numpy as np
 import pytest
 
-from onehot_suite.judge.extra_calls import check_announced
-from onehot_targets.interface import Announcement
+from onehot_suite.judge.extra_calls import check_inferred_shape
+from onehot_targets.interface import InferredShape
 
 KERNELS = """
 import numpy as np
@@ -107,12 +107,12 @@ def test_a_well_formed_sparse_output_must_equal_the_dense_one(cli, write):
         ((2, 3), "int64", True),
     ],
 )
-def test_what_is_announced_must_be_what_is_given(shape, dtype, is_wrong):
-    class Announcer:
-        def announce(self, call):
-            return Announcement(shape, dtype)
+def test_what_is_inferred_must_be_what_is_given(shape, dtype, is_wrong):
+    class Inferring:
+        def infer_shape(self, call):
+            return InferredShape(shape, dtype)
 
-    assert bool(check_announced(Announcer(), None, np.zeros((2, 3), np.int8))) == is_wrong
+    assert bool(check_inferred_shape(Inferring(), None, np.zeros((2, 3), np.int8))) == is_wrong
 
 
 @pytest.mark.parametrize(

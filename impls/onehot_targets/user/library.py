@@ -91,7 +91,7 @@ class UserLibrary(Target):
 
         yield Form("new buffer", lambda: into(np.empty(shape, dtype)))
         reused = np.empty(shape, dtype)
-        yield Form("same buffer", lambda: into(reused), regime="reused")
+        yield Form("same buffer", lambda: into(reused), memory="reused")
 
 
 def _inputs(call: Call) -> dict[str, Array]:

@@ -193,8 +193,11 @@ class Session:
             result = self.target.function(*(x.copy() for x in request["inputs"]))
         return {"kind": "outputs", "outputs": model_outputs(result)}
 
-    def announce(self, request: Message) -> Message:
-        return {"kind": "announcement", **vars(self.target.announce(unpack_call(request["call"])))}
+    def infer_shape(self, request: Message) -> Message:
+        return {
+            "kind": "inferred-shape",
+            **vars(self.target.infer_shape(unpack_call(request["call"]))),
+        }
 
     def time(self, request: Message) -> Message:
         from onehot_targets.worker.timing import measure_forms  # It needs pytest-benchmark.

@@ -37,7 +37,7 @@ def _measure(form: Form, growth: memory.Growth, setup: float) -> Message:
         raise Refusal("run", error) from error
     first_call = time.perf_counter() - started
     peak_bytes = growth.peak()
-    if form.regime == "reused":  # Or the first call's output would vouch for all the others.
+    if form.memory == "reused":  # Or the first call's output would vouch for all the others.
         form.fetch(result).view(np.uint8)[...] = _POISON
     del result
 
@@ -50,7 +50,7 @@ def _measure(form: Form, growth: memory.Growth, setup: float) -> Message:
     return {
         "kind": "timing",
         "form": form.name,
-        "regime": form.regime,
+        "regime": form.memory,
         "role": form.role,
         "extra_steps": form.extra_steps,
         # A copy, as the output may be a view that dies with the result.

@@ -20,7 +20,7 @@ from onehot_suite.judge.caller import (
 )
 from onehot_suite.stored.timings import Process
 from onehot_targets.call import Array, Call, Placement
-from onehot_targets.interface import Announcement, MisuseSymptom, Regime
+from onehot_targets.interface import InferredShape, MisuseSymptom, OutputMemory
 from onehot_targets.pipeline import Pipeline, PipelineOutput, StepName
 from onehot_targets.worker.channel import Message
 from onehot_targets.worker.messages import pack_call, pack_pipeline
@@ -46,8 +46,8 @@ class _Elements(BaseModel):
     length: int | None
 
 
-class _Announcement(BaseModel):
-    kind: Literal["announcement"]
+class _InferredShape(BaseModel):
+    kind: Literal["inferred-shape"]
     shape: tuple[int | None, ...] | None
     dtype: str
 
@@ -62,7 +62,7 @@ class Measurement(BaseModel):
 
     kind: Literal["timing"]
     form: str
-    regime: Regime
+    regime: OutputMemory
     role: Literal["result", "baseline", "ceiling"]
     extra_steps: list[str]
     output: Output | None
@@ -100,7 +100,7 @@ class _Fault(BaseModel):
     traceback: str
 
 
-_Answer = _Value | _LaterValue | _Elements | _Outputs | _Announcement | Measurement | _Done
+_Answer = _Value | _LaterValue | _Elements | _Outputs | _InferredShape | Measurement | _Done
 _Reply = _Answer | _Error | _NotMade | _Misuse | _Fault
 _REPLY: TypeAdapter[_Reply] = TypeAdapter(Annotated[_Reply, Field(discriminator="kind")])
 R = TypeVar("R")
@@ -128,9 +128,9 @@ class RemoteTarget:
             raise
         return _expect(_Value, reply).output
 
-    def announce(self, call: Call) -> Announcement:
-        reply = _expect(_Announcement, self._request("announce", call=pack_call(call)))
-        return Announcement(reply.shape, reply.dtype)
+    def infer_shape(self, call: Call) -> InferredShape:
+        reply = _expect(_InferredShape, self._request("infer_shape", call=pack_call(call)))
+        return InferredShape(reply.shape, reply.dtype)
 
     def again(self, indices: Array, *, scribble: bool = False) -> LaterOutput:
         reply = _expect(_LaterValue, self._request("again", indices=indices, scribble=scribble))

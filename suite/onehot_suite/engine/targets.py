@@ -113,7 +113,9 @@ class ChosenTarget:
 
     def _adapt(self, case: Case | PipelineCase) -> PreparedCase:
         entry = self.entry
-        checks = Checks(entry.unadapted, entry.eager, is_library(entry.adapter), entry.announces)
+        checks = Checks(
+            entry.unadapted, entry.eager, is_library(entry.adapter), entry.infers_shapes
+        )
         contract = self.called_by
         if isinstance(case, PipelineCase):
             return PreparedPipeline.of_pipeline(case, contract, checks, mapped=entry.maps_pipelines)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from onehot_targets.call import Array, Call, Placement
-from onehot_targets.interface import Announcement, MisuseSymptom
+from onehot_targets.interface import InferredShape, MisuseSymptom
 from onehot_targets.pipeline import Pipeline, PipelineOutput
 
 Series = Literal["first", "later", None]
@@ -109,7 +109,7 @@ class Caller(Protocol):
         series: Series = None,
     ) -> Array: ...
 
-    def announce(self, call: Call) -> Announcement: ...
+    def infer_shape(self, call: Call) -> InferredShape: ...
 
     def again(self, indices: Array, *, scribble: bool = False) -> LaterOutput:
         """Repeat the call that was kept, with these indices written over its own.

@@ -12,7 +12,7 @@ import numpy as np
 from onehot_suite.judge import oracle
 from onehot_suite.judge.caller import Caller, Declined, ExtraCall, Misused, Raised, during
 from onehot_suite.judge.comparison import Mismatch, find_mismatch
-from onehot_suite.judge.verdicts import ACCIDENTS
+from onehot_suite.judge.verdicts import PROGRAMMING_ERRORS
 from onehot_suite.spec.contract import Contract
 from onehot_targets.call import Array, Call, Placement, name_of, repeated_axes
 
@@ -45,7 +45,7 @@ class Checks:
     """`Unsupported` is the kernel's own word, and not that of one of our adapters."""
     repeating: bool = False
     placing: bool = False
-    announcing: bool = False
+    infers_shapes: bool = False
 
 
 NO_CHECKS = Checks()
@@ -162,7 +162,7 @@ def check_later(
                     series="later" if call.is_later else None,
                 )
         except Raised as raised:
-            if expected.kind == "value" or set(raised.bases) & set(ACCIDENTS):
+            if expected.kind == "value" or set(raised.bases) & set(PROGRAMMING_ERRORS):
                 raise
             continue
         if mismatch := find_mismatch(output, expected):
@@ -172,11 +172,11 @@ def check_later(
     return None
 
 
-def check_announced(caller: Caller, call: Call, output: Array) -> Mismatch | None:
+def check_inferred_shape(caller: Caller, call: Call, output: Array) -> Mismatch | None:
     """A framework that will not say, or leaves a size open, has promised nothing."""
     try:
         with during(extra := ExtraCall("announced", call)):
-            said = caller.announce(call)
+            said = caller.infer_shape(call)
     except (Declined, Raised):
         return None
     shape = output.shape if said.shape is None else tuple(said.shape)
@@ -184,7 +184,8 @@ def check_announced(caller: Caller, call: Call, output: Array) -> Mismatch | Non
     fits = len(shape) == output.ndim and all(size in (None, real) for size, real in sizes)
     if fits and said.dtype == name_of(output.dtype):
         return None
-    detail = f"it announced {said.dtype} {shape}, and gave {name_of(output.dtype)} {output.shape}"
+    given = f"{name_of(output.dtype)} {output.shape}"
+    detail = f"its shape inference says {said.dtype} {shape}, and it gave {given}"
     return Mismatch("wrong-announcement", detail, extra)
 
 

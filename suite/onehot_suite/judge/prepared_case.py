@@ -24,7 +24,7 @@ from onehot_suite.judge.extra_calls import (
     MAX_REPEATED_BYTES,
     NO_CHECKS,
     Checks,
-    check_announced,
+    check_inferred_shape,
     check_later,
     check_placed,
     check_refusal_of_refilled,
@@ -147,8 +147,8 @@ class PreparedCase:
             mismatch = find_mismatch(output, sent)
             if repeating and not mismatch:
                 mismatch = check_repeated(caller, call, sent, self.contract, size)
-            if checked and self.checks.announcing and not mismatch:
-                mismatch = check_announced(caller, call, output)
+            if checked and self.checks.infers_shapes and not mismatch:
+                mismatch = check_inferred_shape(caller, call, output)
             if not mismatch:
                 mismatch = check_later(caller, self.later, self.contract, keep=self.keeps_results)
             if checked and self.checks.placing and not mismatch:

@@ -126,7 +126,7 @@ class PreparedPipeline(PreparedCase):
             if mismatch:
                 return replace(mismatch, detail=f"element {number}: {mismatch.detail}")
         if flow.length not in (None, len(arriving)):
-            detail = f"it announced {flow.length} elements, and gave {len(arriving)}"
+            detail = f"it gives its length as {flow.length} elements, and yields {len(arriving)}"
             return Mismatch("wrong-announcement", detail)
         graph = pipeline_oracle.graph(self.pipeline)
         if flow.graph not in (None, graph):

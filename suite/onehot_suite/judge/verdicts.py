@@ -9,7 +9,7 @@ from onehot_suite.judge.outcomes import error_outcome, shareable
 from onehot_suite.spec.verdict import FAILURES, Symptom, Verdict
 from onehot_suite.stored.results import Expected, Outcome
 
-ACCIDENTS = (
+PROGRAMMING_ERRORS = (
     *("NameError", "AttributeError", "ImportError", "SyntaxError"),
     *("RecursionError", "ReferenceError", "SystemError"),
 )
@@ -124,8 +124,10 @@ def _raised(
         outcome = error_outcome(raised)
         detail = f"expected a value, got {outcome.headline}"
         return Judgement("fail", outcome, "error", detail, during=raised.during)
-    if set(raised.bases) & set(ACCIDENTS):
-        detail = f"expected a refusal, as {expected.reason}; got an accident: {outcome.headline}"
+    if set(raised.bases) & set(PROGRAMMING_ERRORS):
+        detail = (
+            f"expected a refusal, as {expected.reason}; got a sign of a bug: {outcome.headline}"
+        )
         return Judgement("fail", outcome, "accident", detail)
     return Judgement("pass", outcome)
 

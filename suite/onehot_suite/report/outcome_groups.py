@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from onehot_suite.stored.results import Result, Results
 
 _ELSEWHERE = {
-    "extra-hot": "a stray hot element",
+    "extra-hot": "an extra hot element",
     "missing-hot": "a valid index all off",
     "moved-hot": "a valid index misplaced",
 }

@@ -21,7 +21,7 @@ from onehot_suite.judge.extra_calls import NO_CHECKS, can_refill, refills
 from onehot_suite.judge.outcomes import shareable
 from onehot_suite.judge.prepared_case import PreparedCase
 from onehot_suite.judge.prepared_pipeline import PreparedPipeline
-from onehot_suite.judge.verdicts import ACCIDENTS
+from onehot_suite.judge.verdicts import PROGRAMMING_ERRORS
 from onehot_suite.repro.definitions import Definition, Instance, lookup
 from onehot_suite.repro.listing import listing
 from onehot_suite.repro.specializing import FRAME, Program
@@ -75,7 +75,7 @@ def script(
         **dict.fromkeys(("target", "user_function", "user_library"), instance),
         "IS_USERS": target.entry.unadapted,
         "SECONDS": math.ceil(seconds),
-        "ACCIDENTS": tuple(getattr(builtins, name) for name in ACCIDENTS),
+        "PROGRAMMING_ERRORS": tuple(getattr(builtins, name) for name in PROGRAMMING_ERRORS),
     }
     watch = _step("watch", variables={**telemetry_off(), **target.entry.variables})
     used: set[str] = set()
@@ -220,7 +220,7 @@ def _call(prepared: PreparedCase, target: ChosenTarget, extra: ExtraCall | None)
     refilled = purpose in ("refilled", "scribbled")
     # A framework's script is for its maintainers, so it has only the checks that it needs.
     if not (target.entry.unadapted or refilled):
-        return _step("check_call", calls, **common, announces=purpose == "announced")
+        return _step("check_call", calls, **common, infers_shapes=purpose == "announced")
     others = refills(call, expected, contract) if expected.kind == "value" else []
     again = [(each.call.indices, _want(each.expected, prepared), False) for each in others]
     again += [(indices, want, True) for indices, want, _ in again[-1:]]
@@ -242,7 +242,7 @@ def _pipeline(prepared: PreparedPipeline, control: ExtraCall | None) -> _Step:
         if expected.kind == "undefined":
             wants = [replace(w, kind="undefined") if w.kind == "error" else w for w in wants]
         (call, want), *later = zip(calls, wants, strict=True)
-        return _step("check_call", calls, call=call, want=want, later=later, announces=False)
+        return _step("check_call", calls, call=call, want=want, later=later, infers_shapes=False)
     elements = []
     if expected.kind == "value":
         elements = pipeline_oracle.flow(pipeline, lambda c: oracle.expect(c, contract).output())

@@ -48,7 +48,7 @@ class TargetFacts(Record):
     """What its adapter can leave open when it builds a graph. An eager target takes it all."""
     only_one_hot: bool = False
     """It lacks the other operations that its contract has."""
-    announces: bool = False
+    infers_shapes: bool = False
     """Its adapter can say what shape and type the framework expects of a call."""
     variables: dict[str, str] = {}
     """For its worker's environment."""

@@ -11,7 +11,15 @@ import numpy as np
 
 from onehot_targets.call import Array, Call
 from onehot_targets.frameworks.jax.operations import SPELLINGS
-from onehot_targets.interface import Announcement, Built, Form, Settings, Target, Unsupported, stage
+from onehot_targets.interface import (
+    Built,
+    Form,
+    InferredShape,
+    Settings,
+    Target,
+    Unsupported,
+    stage,
+)
 from onehot_targets.operations import bound
 
 enable_x64 = (jax if hasattr(jax, "enable_x64") else jax.experimental).enable_x64  # Moved in 0.8.
@@ -45,10 +53,10 @@ class Jax(Target):
             hot = _encoder(call)(*_inputs(call))
             return np.asarray(hot.block_until_ready())  # A failed allocation aborts without it.
 
-    def announce(self, call: Call) -> Announcement:
+    def infer_shape(self, call: Call) -> InferredShape:
         with stage("compile"):
             output = jax.eval_shape(_encoder(call), call.indices)
-        return Announcement(output.shape, output.dtype.name)
+        return InferredShape(output.shape, output.dtype.name)
 
     def forms(self, call: Call) -> Iterator[Form]:
         wide = max(call.indices.itemsize, call.dtype.itemsize) == 8
@@ -59,9 +67,9 @@ class Jax(Target):
                 marks, on, off = encode, jnp.asarray(call.on_value), jnp.asarray(call.off_value)
                 encode = lambda x: jnp.where(marks(x), on, off)  # noqa: E731
                 steps.append("select values")
-            regime: Any = "device" if self.settings.device == "gpu" else "fresh"
+            memory: Any = "device" if self.settings.device == "gpu" else "fresh"
             for name, run in self.runners(encode, indices):
-                yield Form(name, run, regime=regime, extra_steps=tuple(steps))
+                yield Form(name, run, memory=memory, extra_steps=tuple(steps))
 
     def runners(self, encode: Any, indices: Any) -> Iterator[tuple[str, Callable[[], Any]]]:
         yield "nn.one_hot", lambda: encode(indices).block_until_ready()

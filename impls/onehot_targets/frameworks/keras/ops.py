@@ -8,7 +8,7 @@ import numpy as np
 
 from onehot_targets.call import Array, Call
 from onehot_targets.frameworks.keras.operations import SPELLINGS
-from onehot_targets.interface import Announcement, Built, Sparse, Target, Unsupported, stage
+from onehot_targets.interface import Built, InferredShape, Sparse, Target, Unsupported, stage
 from onehot_targets.operations import bound
 
 _MAX_DENSE_ELEMENTS = 2**40
@@ -31,12 +31,12 @@ class Keras(Target):
         result: Array = self.fetch(hot)
         return result
 
-    def announce(self, call: Call) -> Announcement:
+    def infer_shape(self, call: Call) -> InferredShape:
         with stage("compile"):
             output = self.encode(
                 call, keras.KerasTensor(call.declared_shape, call.indices.dtype.name)
             )
-        return Announcement(output.shape, output.dtype)
+        return InferredShape(output.shape, output.dtype)
 
     def encode(self, call: Call, indices: Any, **others: Any) -> Any:
         others |= {} if call.defaults else {"axis": call.axis, "dtype": call.dtype.name}

@@ -36,7 +36,7 @@ class InHouse(Target):
         release_memory()  # So that the peak of memory is this workload's own.
         yield Form("one_hot", self._bind(call, None))
         out = np.empty(call.shape, call.dtype)
-        yield Form("one_hot(out=)", self._bind(call, out), regime="reused")
+        yield Form("one_hot(out=)", self._bind(call, out), memory="reused")
 
     def _bind(self, call: Call, out: Array | None) -> Any:
         indices, depth, axis, dtype = call.indices, call.depth, call.axis, call.dtype

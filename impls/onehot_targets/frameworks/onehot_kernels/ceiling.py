@@ -32,4 +32,4 @@ def fill_forms(call: Call, *, one_thread_too: bool) -> Iterator[Form]:
         yield Form(name, fills(None)[name], role="ceiling")
     for name in names:
         fill = fills(np.empty(call.shape, call.dtype))[name]
-        yield Form(name, fill, regime="reused", role="ceiling")
+        yield Form(name, fill, memory="reused", role="ceiling")

@@ -11,7 +11,7 @@ import torch
 from onehot_kernels import release_memory
 from onehot_kernels.torch import one_hot
 from onehot_targets.call import Array, Call, dtype_named
-from onehot_targets.interface import Announcement, Form, Settings, Target, Unsupported, stage
+from onehot_targets.interface import Form, InferredShape, Settings, Target, Unsupported, stage
 
 
 class ForTorch(Target):
@@ -30,12 +30,12 @@ class ForTorch(Target):
                 return _to_numpy(one_hot(indices, call.depth, **rules))
             return _to_numpy(self._bind(call, indices, None)())
 
-    def announce(self, call: Call) -> Announcement:
+    def infer_shape(self, call: Call) -> InferredShape:
         if call.depth is None:
             raise Unsupported("a meta tensor has no values to infer a depth from")
         with stage("compile"):
             hot = self._bind(call, _to_torch(call.indices).to("meta"), None)()
-        return Announcement(tuple(hot.shape), str(hot.dtype).removeprefix("torch."))
+        return InferredShape(tuple(hot.shape), str(hot.dtype).removeprefix("torch."))
 
     def forms(self, call: Call) -> Iterator[Form]:
         if self.where.type != "cpu":

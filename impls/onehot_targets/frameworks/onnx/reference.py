@@ -11,7 +11,7 @@ from onnx.reference import ReferenceEvaluator
 
 from onehot_targets.call import Array, Call
 from onehot_targets.frameworks.onnx import runtime
-from onehot_targets.interface import Announcement, stage
+from onehot_targets.interface import InferredShape, stage
 
 
 class Reference(runtime.OnnxReader):
@@ -25,9 +25,9 @@ class Reference(runtime.OnnxReader):
         with stage("run"):
             return list(map(np.asarray, evaluator.run(None, dict(zip(names, inputs)))))
 
-    def announce(self, call: Call) -> Announcement:
+    def infer_shape(self, call: Call) -> InferredShape:
         inferred = runtime.with_shapes(self.model(call)).graph.output[0].type.tensor_type
         sizes = [n.dim_value if n.HasField("dim_value") else None for n in inferred.shape.dim]
-        return runtime.announcement(
+        return runtime.inferred_shape(
             sizes if inferred.HasField("shape") else None, inferred.elem_type
         )

@@ -13,7 +13,7 @@ from onnx import helper
 
 from onehot_targets.call import Call
 from onehot_targets.frameworks.onnx.model import OPERATIONS, one_hot_model
-from onehot_targets.interface import Announcement, Built, Refusal, Runtime, Unsupported, stage
+from onehot_targets.interface import Built, InferredShape, Refusal, Runtime, Unsupported, stage
 
 
 def graph_only(model: bytes | Path) -> Any:
@@ -46,13 +46,13 @@ def as_file(model: bytes | Path) -> Iterator[Path]:
         yield Path(folder, "model.onnx")
 
 
-def announcement(shape: Sequence[object] | None, element_type: int) -> Announcement:
+def inferred_shape(shape: Sequence[object] | None, element_type: int) -> InferredShape:
     """From a shape whose open sizes are names or None, and one of ONNX's types."""
     sizes = None if shape is None else [n if isinstance(n, int) else None for n in shape]
     is_text = element_type == onnx.TensorProto.STRING
     is_bfloat16 = element_type == onnx.TensorProto.BFLOAT16  # An old onnx has no NumPy type for it.
     name = "string" if is_text else "bfloat16" if is_bfloat16 else ""
-    return Announcement(sizes, name or helper.tensor_dtype_to_np_dtype(element_type).name)
+    return InferredShape(sizes, name or helper.tensor_dtype_to_np_dtype(element_type).name)
 
 
 class OnnxReader(Runtime):

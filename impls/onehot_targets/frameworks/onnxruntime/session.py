@@ -16,8 +16,8 @@ from onnx import TensorProto
 from onehot_targets.call import Array, Call, SiteForm, dtype_named
 from onehot_targets.cores import usable_cores
 from onehot_targets.frameworks.onnx.model import one_hot_model
-from onehot_targets.frameworks.onnx.runtime import OnnxReader, announcement
-from onehot_targets.interface import Announcement, Form, stage
+from onehot_targets.frameworks.onnx.runtime import OnnxReader, inferred_shape
+from onehot_targets.interface import Form, InferredShape, stage
 
 _BFLOAT16 = "tensor(bfloat16)"
 
@@ -49,11 +49,11 @@ class OnnxRuntime(OnnxReader):
             outputs = loaded.run_with_ort_values(None, values)
         return list(map(_array, outputs))
 
-    def announce(self, call: Call) -> Announcement:
+    def infer_shape(self, call: Call) -> InferredShape:
         [output] = self.open(self.model(call)).get_outputs()
         name = output.type.removeprefix("tensor(").removesuffix(")").upper()
         # It gives an empty list for an unknown rank, and no one-hot is a scalar.
-        return announcement(output.shape or None, TensorProto.DataType.Value(name))
+        return inferred_shape(output.shape or None, TensorProto.DataType.Value(name))
 
     def forms(self, call: Call) -> Iterator[Form]:
         options = onnxruntime.SessionOptions()
@@ -69,7 +69,7 @@ class OnnxRuntime(OnnxReader):
             "run_with_iobinding",
             lambda: session.run_with_iobinding(binding),
             fetch=lambda _: out,
-            regime="reused",
+            memory="reused",
         )
 
 

@@ -11,7 +11,7 @@ import openvino
 from onehot_targets.call import Array, Call
 from onehot_targets.frameworks.onnx.runtime import OnnxReader
 from onehot_targets.frameworks.openvino import plugin
-from onehot_targets.interface import Announcement, Form, Settings, stage
+from onehot_targets.interface import Form, InferredShape, Settings, stage
 
 
 class OpenVinoOnnx(OnnxReader):
@@ -25,8 +25,8 @@ class OpenVinoOnnx(OnnxReader):
     def run(self, loaded: Any, inputs: Sequence[Array]) -> list[Array]:
         return plugin.infer(loaded, inputs)
 
-    def announce(self, call: Call) -> Announcement:
-        return plugin.announcement(self._read(self.model(call)))
+    def infer_shape(self, call: Call) -> InferredShape:
+        return plugin.inferred_shape(self._read(self.model(call)))
 
     def forms(self, call: Call) -> Iterator[Form]:
         return plugin.timed_forms(self.load(self.model(call)), call)

@@ -13,10 +13,10 @@ from onehot_targets.frameworks.openvino import plugin
 from onehot_targets.frameworks.openvino.operations import SPELLINGS
 from onehot_targets.frameworks.openvino.plugin import api
 from onehot_targets.interface import (
-    Announcement,
     Built,
     Compiling,
     Form,
+    InferredShape,
     Settings,
     Unsupported,
     stage,
@@ -47,8 +47,8 @@ class OpenVino(Compiling):
         request = plugin.compiled(self.core, self._model(call))
         return lambda each: plugin.infer(request, each.inputs)[0]
 
-    def announce(self, call: Call) -> Announcement:
-        return plugin.announcement(self._model(call))
+    def infer_shape(self, call: Call) -> InferredShape:
+        return plugin.inferred_shape(self._model(call))
 
     def forms(self, call: Call) -> Iterator[Form]:
         return plugin.timed_forms(plugin.compiled(self.core, self._model(call)), call)

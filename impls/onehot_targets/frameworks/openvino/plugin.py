@@ -7,7 +7,7 @@ import numpy as np
 import openvino
 
 from onehot_targets.call import Array, Call, dtype_named
-from onehot_targets.interface import Announcement, Form, stage
+from onehot_targets.interface import Form, InferredShape, stage
 
 # Older releases have the operations only under `runtime`, which newer ones have removed.
 api = openvino if hasattr(openvino, "opset1") else openvino.runtime
@@ -44,19 +44,19 @@ def timed_forms(request: Any, call: Call) -> Iterator[Form]:
 
     yield Form("infer", lambda: request.infer()[0])
     yield Form(
-        "infer(share_outputs=True)", lambda: request.infer(share_outputs=True)[0], regime="reused"
+        "infer(share_outputs=True)", lambda: request.infer(share_outputs=True)[0], memory="reused"
     )
     yield Form("infer into a new array", infer_into_new_array)
 
 
-def announcement(model: Any) -> Announcement:
+def inferred_shape(model: Any) -> InferredShape:
     shape, kind = model.output().partial_shape, model.output().element_type
     name = {"bf16": "bfloat16", "string": "string"}.get(
         kind.get_type_name()
     ) or kind.to_dtype().name
     if shape.rank.is_dynamic:
-        return Announcement(None, name)
-    return Announcement([size.get_length() if size.is_static else None for size in shape], name)
+        return InferredShape(None, name)
+    return InferredShape([size.get_length() if size.is_static else None for size in shape], name)
 
 
 def compiled(core: Any, model: Any) -> Any:

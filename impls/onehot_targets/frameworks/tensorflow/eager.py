@@ -11,7 +11,7 @@ from onehot_targets.call import Array, Call
 from onehot_targets.frameworks.tensorflow import data
 from onehot_targets.frameworks.tensorflow.operations import SPELLINGS
 from onehot_targets.frameworks.tensorflow.patterns import by_other_operators, spelling_of
-from onehot_targets.interface import Announcement, Form, Target, stage
+from onehot_targets.interface import Form, InferredShape, Target, stage
 from onehot_targets.operations import bound
 from onehot_targets.pipeline import Pipeline, PipelineOutput
 
@@ -53,10 +53,10 @@ class TensorFlow(Target):
         with stage("run"):
             return np.asarray(encoder(call)(*map(tf.constant, call.inputs)).numpy())
 
-    def announce(self, call: Call) -> Announcement:
+    def infer_shape(self, call: Call) -> InferredShape:
         with stage("compile"):
             output = traced(call).get_concrete_function().structured_outputs
-        return Announcement(output.shape.as_list(), output.dtype.name)
+        return InferredShape(output.shape.as_list(), output.dtype.name)
 
     def pipeline(self, pipeline: Pipeline) -> PipelineOutput:
         return data.run(pipeline, encoder(pipeline.call))

@@ -11,7 +11,7 @@ from torch.utils.data import ConcatDataset, DataLoader, Subset
 from onehot_targets.call import Array, Call
 from onehot_targets.frameworks.torch.operations import SPELLINGS
 from onehot_targets.frameworks.torch.timed_forms import eager_forms
-from onehot_targets.interface import Announcement, Form, Settings, Target, Unsupported, stage
+from onehot_targets.interface import Form, InferredShape, Settings, Target, Unsupported, stage
 from onehot_targets.operations import bound
 from onehot_targets.pipeline import Pipeline, PipelineOutput, Step
 
@@ -49,12 +49,12 @@ class Torch(Target):
     def tensor(self, array: Array) -> torch.Tensor:
         return torch.from_numpy(array).to(self.where)
 
-    def announce(self, call: Call) -> Announcement:
+    def infer_shape(self, call: Call) -> InferredShape:
         if call.depth is None:
             raise Unsupported("a meta tensor has no values to infer a depth from")
         with stage("compile"):
             hot = one_hot(self.tensor(call.indices).to("meta"), call.depth)
-        return Announcement(tuple(hot.shape), str(hot.dtype).removeprefix("torch."))
+        return InferredShape(tuple(hot.shape), str(hot.dtype).removeprefix("torch."))
 
     def forms(self, call: Call) -> Iterator[Form]:
         return eager_forms(call, self.tensor(call.indices))

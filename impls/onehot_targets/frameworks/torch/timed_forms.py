@@ -11,7 +11,7 @@ import torch
 from torch.nn.functional import one_hot
 
 from onehot_targets.call import Call
-from onehot_targets.interface import Form, Regime
+from onehot_targets.interface import Form, OutputMemory
 
 Encode = Callable[[torch.Tensor], torch.Tensor]
 
@@ -38,7 +38,9 @@ class _Recipes:
         pair = [self.call.on_value.item(), self.call.off_value.item()]
         return torch.tensor(pair, dtype=self.dtype, device=self.indices.device)
 
-    def form(self, name: str, encode: Encode, steps: list[str], regime: Regime = "fresh") -> Form:
+    def form(
+        self, name: str, encode: Encode, steps: list[str], memory: OutputMemory = "fresh"
+    ) -> Form:
         indices = self.indices
 
         def on_gpu() -> torch.Tensor:
@@ -47,8 +49,8 @@ class _Recipes:
             return hot
 
         run = on_gpu if indices.is_cuda else lambda: encode(indices)
-        regime = "device" if indices.is_cuda else regime
-        return Form(name, run, lambda hot: hot.numpy(force=True), regime, extra_steps=tuple(steps))
+        memory = "device" if indices.is_cuda else memory
+        return Form(name, run, lambda hot: hot.numpy(force=True), memory, extra_steps=tuple(steps))
 
     def functional(self) -> tuple[Encode, list[str]]:
         depth, position, dtype, (on, off) = self.depth, self.call.position, self.dtype, self.values
