@@ -1,7 +1,6 @@
 """Writes a report: one HTML page, Markdown for a CI summary, and CSV tables."""
 
 import re
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ import pandas as pd
 from onehot_suite.report import (
     bad_indices,
     causes,
+    changes,
     gaps,
     glossary,
     outcome_groups,
@@ -23,36 +23,11 @@ from onehot_suite.report import (
 )
 from onehot_suite.report.matrix_data import matrix_json
 from onehot_suite.report.reading import Runs, listed, machine
+from onehot_suite.report.timing_section import TimingSection
 from onehot_suite.stored.files import write_text
 from onehot_suite.stored.problems import headline, problems
 from onehot_suite.stored.scan import Scan
-from onehot_suite.stored.timings import Timings
 from onehot_suite.text import counted, in_words, one_line, printable
-
-
-@dataclass(frozen=True)
-class TimingSection:
-    """One benchmark run, as the templates show it."""
-
-    timings: Timings
-    table: pd.DataFrame
-    ranking: pd.DataFrame
-    charts: dict[str, str]
-
-    @classmethod
-    def of(cls, timings: Timings) -> "TimingSection":
-        from onehot_suite.report import charts  # matplotlib takes a second to import.
-
-        ranking = timing_tables.ranking(timings)
-        drawn = {
-            f"{name}-{regime}": draw(timings, ranking, regime)
-            for name, draw in (("ceiling", charts.ceiling_chart), ("sweep", charts.sweep_chart))
-            for regime in timing_tables.REGIMES
-        }
-        inked = {
-            name: svg.replace(charts.INK, "currentColor") for name, svg in drawn.items() if svg
-        }
-        return cls(timings, timing_tables.timing_table(timings), ranking, inked)
 
 
 def write_report(runs: Runs, folder: Path) -> Path:
@@ -102,6 +77,8 @@ def write_report(runs: Runs, folder: Path) -> Path:
         "bad_indices": bad_indices.table(results),
         "answer": bad_indices.answer,
         "faults": causes,
+        "changes": changes,
+        "outcome_groups": outcome_groups,
         "glossary": glossary,
         "sections": sections,
         "machines": list(dict.fromkeys(map(machine, environments))),
