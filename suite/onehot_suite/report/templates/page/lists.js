@@ -13,6 +13,7 @@ function hasWord(text, word) {
 function filterItems(view, filters) {
   const { q, ...choices } = filters;
   const items = [...view.querySelectorAll("[data-item]")];
+  if (!items.length) return;
   for (const item of items) {
     const values = JSON.parse(item.dataset.item);
     item.words ??= item.textContent.toLowerCase();

@@ -31,8 +31,9 @@ function draw() {
     link.ariaCurrent = link.dataset.leadsTo === view.dataset.view.replace(/^target$/, "targets") ? "page" : null;
   }
   const filters = setControls(view, address);
-  if (view.dataset.view === "cases") drawMatrix(view, filters, address);
-  else filterItems(view, filters);
+  // A view that draws itself listens for "draw" on its section.
+  view.dispatchEvent(new CustomEvent("draw", { detail: filters }));
+  filterItems(view, filters);
   for (const details of view.querySelectorAll("details")) {
     details.open = address.getAll("open").includes(details.dataset.key);
   }

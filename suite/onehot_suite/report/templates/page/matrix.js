@@ -44,8 +44,8 @@ function drawRow(row, columns, verdict) {
   return line;
 }
 
-function drawMatrix(view, filters, address) {
-  const limit = Math.max(Number(address.get("rows")) || 0, FIRST_ROWS);
+function drawMatrix({ target: view, detail: filters }) {
+  const limit = Math.max(Number(addressNow().get("rows")) || 0, FIRST_ROWS);
   const wanted = JSON.stringify([filters, limit]);
   if (wanted === drawnMatrix) return; // Or opening a cell would lose the place in the table.
   drawnMatrix = wanted;
@@ -93,6 +93,7 @@ function moveFocus(event) {
 
 function watchMatrix() {
   const body = byId("matrix").tBodies[0];
+  body.closest("section").addEventListener("draw", drawMatrix);
   body.addEventListener("focusin", keepInSight);
   body.addEventListener("keydown", moveFocus);
   body.addEventListener("click", ({ target }) => {
