@@ -67,12 +67,19 @@ class Jax(Target):
                 marks, on, off = encode, jnp.asarray(call.on_value), jnp.asarray(call.off_value)
                 encode = lambda x: jnp.where(marks(x), on, off)  # noqa: E731
                 steps.append("select values")
-            memory: Any = "device" if self.settings.device == "gpu" else "fresh"
-            for name, run in self.runners(encode, indices):
-                yield Form(name, run, memory=memory, extra_steps=tuple(steps))
+            runners = list(self.runners(encode, indices, wide))
+        memory: Any = "device" if self.settings.device == "gpu" else "fresh"
+        for name, run in runners:
+            yield Form(name, run, memory=memory, extra_steps=tuple(steps))
 
-    def runners(self, encode: Any, indices: Any) -> Iterator[tuple[str, Callable[[], Any]]]:
-        yield "nn.one_hot", lambda: encode(indices).block_until_ready()
+    def runners(
+        self, encode: Any, indices: Any, wide: bool
+    ) -> Iterator[tuple[str, Callable[[], Any]]]:
+        def run() -> Any:
+            with enable_x64(wide):
+                return encode(indices).block_until_ready()
+
+        yield "nn.one_hot", run
 
     def device(self) -> str:
         return str(jax.devices()[0].device_kind)
@@ -97,9 +104,11 @@ class Jit(Jax):
     def function(self, call: Call) -> Callable[..., Any]:
         return _encoder(call)
 
-    def runners(self, encode: Any, indices: Any) -> Iterator[tuple[str, Callable[[], Any]]]:
-        jitted = jax.jit(encode)
-        yield "jit", lambda: jitted(indices).block_until_ready()
+    def runners(
+        self, encode: Any, indices: Any, wide: bool
+    ) -> Iterator[tuple[str, Callable[[], Any]]]:
+        compiled = jax.jit(encode).lower(indices).compile()
+        yield "jit", lambda: compiled(indices).block_until_ready()
 
 
 class JitVmap(Jit):

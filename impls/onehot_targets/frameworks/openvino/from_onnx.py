@@ -29,7 +29,7 @@ class OpenVinoOnnx(OnnxReader):
         return plugin.inferred_shape(self._read(self.model(call)))
 
     def forms(self, call: Call) -> Iterator[Form]:
-        return plugin.timed_forms(self.load(self.model(call)), call)
+        return plugin.timed_forms(self.core, self._read(self.model(call)), call)
 
     def _read(self, model: bytes | Path) -> Any:
         with stage("load"):

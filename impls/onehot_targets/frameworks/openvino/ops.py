@@ -51,7 +51,7 @@ class OpenVino(Compiling):
         return plugin.inferred_shape(self._model(call))
 
     def forms(self, call: Call) -> Iterator[Form]:
-        return plugin.timed_forms(plugin.compiled(self.core, self._model(call)), call)
+        return plugin.timed_forms(self.core, self._model(call), call)
 
     def _model(self, call: Call) -> Any:
         with stage("convert"):

@@ -32,19 +32,22 @@ def _array(data: Array, element_type: Any) -> Array:
     return data.view(dtype_named("bfloat16")) if element_type == openvino.Type.bf16 else data
 
 
-def timed_forms(request: Any, call: Call) -> Iterator[Form]:
+def timed_forms(core: Any, model: Any, call: Call) -> Iterator[Form]:
+    """Each has a request of its own, as a request remembers where its output goes."""
     shape, dtype = call.shape, call.dtype
-    request.set_input_tensor(openvino.Tensor(call.indices, shared_memory=True))
+    copying, sharing, moving = requests = [compiled(core, model) for _ in range(3)]
+    for request in requests:
+        request.set_input_tensor(openvino.Tensor(call.indices, shared_memory=True))
 
     def infer_into_new_array() -> Array:
         out = np.empty(shape, dtype)
-        request.set_output_tensor(openvino.Tensor(out, shared_memory=True))
-        request.infer(share_outputs=True)
+        moving.set_output_tensor(openvino.Tensor(out, shared_memory=True))
+        moving.infer(share_outputs=True)
         return out
 
-    yield Form("infer", lambda: request.infer()[0])
+    yield Form("infer", lambda: copying.infer()[0])
     yield Form(
-        "infer(share_outputs=True)", lambda: request.infer(share_outputs=True)[0], memory="reused"
+        "infer(share_outputs=True)", lambda: sharing.infer(share_outputs=True)[0], memory="reused"
     )
     yield Form("infer into a new array", infer_into_new_array)
 
