@@ -37,7 +37,7 @@ def timed_forms(core: Any, model: Any, call: Call) -> Iterator[Form]:
     shape, dtype = call.shape, call.dtype
     copying, sharing, moving = requests = [compiled(core, model) for _ in range(3)]
     for request in requests:
-        request.set_input_tensor(openvino.Tensor(call.indices, shared_memory=True))
+        request.set_input_tensor(openvino.Tensor(call.indices))  # A copy, which it owns.
 
     def infer_into_new_array() -> Array:
         out = np.empty(shape, dtype)
