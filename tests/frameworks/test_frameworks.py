@@ -28,7 +28,7 @@ def test_jaxs_two_hot_elements_are_a_known_fail(cli):
     [result] = ran.file["results"]
     assert (ran.status, result["verdict"], result["known"]) == (0, "fail", True)
     ran = cli(*arguments, "--no-deviations")
-    assert "expected hot at [1], got hot at [1, 257]" in ran.out
+    assert "expected class 1, got classes 1 and 257" in ran.out
     assert ran.status == 1
 
 

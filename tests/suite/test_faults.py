@@ -99,7 +99,7 @@ def test_a_script_that_cannot_load_its_target_does_not_claim_the_fault(cli, root
 def test_the_draft_says_what_is_wrong_and_on_what_basis(cli, fake):
     ran = cli("repro", "range/minus-one", "--target", f"{fake('wraps')}@tensorflow")
     draft = (ran.folder / "issue.md").read_text()
-    assert "expected all off, got hot at [2]" in draft
+    assert "expected all off, got class 2" in draft
     assert "The examples with index -1 in the documentation of tf.one_hot." in draft
     assert (ran.folder / "repro.py").read_text().strip() in draft
 

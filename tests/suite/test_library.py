@@ -153,7 +153,7 @@ def test_check_raises_with_the_failures_of_the_named_contract():
     with pytest.raises(AssertionError) as raised:
         check(encode, cases=NEGATIVE, contract="onnx")
     assert "FAIL  encode@onnx  negative" in str(raised.value)
-    assert "expected hot at [2], got all off" in str(raised.value)
+    assert "expected class 2, got all off" in str(raised.value)
     assert "onehot-suite run" not in str(raised.value)
 
 

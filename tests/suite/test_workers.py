@@ -24,7 +24,7 @@ pytestmark = pytest.mark.fresh_workers
         ("exits", "crash", "exited with status 0"),
         ("hangs", "timeout", "gave no answer within 3 s"),
         ("changes_input", "fail", "changed its indices"),
-        ("shifts", "fail", "expected hot at [0], got hot at [1]"),
+        ("shifts", "fail", "expected class 0, got class 1"),
         ("damages_a_later_call", "crash", "returned, but did damage"),
         ("damages_the_exit", "crash", "returned, but did damage"),
     ],

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from onehot_suite.spec import numbers
 from onehot_suite.spec.case import Case
-from onehot_suite.spec.describing import describe_call, describe_pipeline
+from onehot_suite.spec.describing import describe_call, describe_each_call, describe_pipeline
 from onehot_suite.spec.pipeline_case import PipelineCase
 from onehot_suite.stored.results import CaseRecord
 
@@ -21,4 +21,5 @@ def describe_case(case: Case | PipelineCase, file: Path | None) -> CaseRecord:
         file=str(file) if file and case.own else None,
         has_negative_index=not case.is_generated
         and bool((numbers.widened(case.array()) < 0).any()),
+        calls=describe_each_call(case) if isinstance(case, Case) and not case.is_generated else [],
     )

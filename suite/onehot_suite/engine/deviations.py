@@ -7,13 +7,14 @@ from onehot_suite.engine.targets import ChosenTarget
 from onehot_suite.judge import oracle
 from onehot_suite.judge.caller import ExtraCall
 from onehot_suite.judge.extra_calls import CIRCUMSTANCES
+from onehot_suite.judge.outcomes import describe
 from onehot_suite.judge.prepared_case import PreparedCase
 from onehot_suite.judge.verdicts import Judgement
 from onehot_suite.spec.call_properties import Measures
 from onehot_suite.spec.describing import describe_call
 from onehot_suite.spec.deviation import Deviation
 from onehot_suite.spec.verdict import FAILURES
-from onehot_suite.stored.results import Result
+from onehot_suite.stored.results import CallRecord, Result
 
 
 class TargetDeviations:
@@ -113,7 +114,23 @@ class TargetDeviations:
             flaky=judgement.flaky,
             cut_short=judgement.cut_short,
             expect_under=prepared.expect_under if outcome else "",
+            calls=list(judgement.calls),
+            extra=_extra_call(prepared, judgement),
+            difference=judgement.difference,
         )
+
+
+def _extra_call(prepared: PreparedCase, judgement: Judgement) -> CallRecord | None:
+    extra, outcome = judgement.during, judgement.outcome
+    if extra is None or any(call.failed for call in judgement.calls):
+        return None
+    return CallRecord(
+        expected=describe(oracle.expect(extra.call, prepared.contract), with_values=True),
+        # A value in `outcome` is that of the case's own call.
+        outcome=judgement.gave if outcome and outcome.kind == "value" else outcome,
+        failed=True,
+        circumstance=CIRCUMSTANCES[extra.purpose],
+    )
 
 
 def _normal(name: str) -> str:

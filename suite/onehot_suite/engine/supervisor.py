@@ -15,9 +15,9 @@ from typing import Self
 from onehot_suite.engine.remote_target import RemoteTarget
 from onehot_suite.engine.worker import Cancelled, Launcher, Worker
 from onehot_suite.judge.caller import Died, NoMemory, SuiteFault
+from onehot_suite.judge.outcomes import death_outcome
 from onehot_suite.judge.prepared_case import PreparedCase
 from onehot_suite.judge.verdicts import Judgement, unjudged
-from onehot_suite.stored.results import Outcome
 from onehot_suite.text import first_and_more
 
 # Past this many, calls that halving could not blame are not each given a worker of their own.
@@ -27,8 +27,8 @@ _MAX_KEPT_INDICES = 2**23
 _REPEATS = 12
 _CONFIRMATIONS = 2
 _SUSPECTS_NAMED = 6
-_DAMAGED_THE_EXIT = "returned, but did damage: at exit "
-_DAMAGED_A_LATER_CALL = "returned, but did damage: later "
+_DAMAGED_THE_EXIT = "the call returned, but did damage: at exit "
+_DAMAGED_A_LATER_CALL = "the call returned, but did damage: later "
 
 Report = Callable[[PreparedCase, Judgement, str], None]
 """Takes a case, its judgement and what the target printed. A later report replaces an earlier."""
@@ -211,10 +211,12 @@ class Supervisor:
 
 
 def _judge_death(prepared: PreparedCase, death: Died, circumstance: str) -> Judgement:
-    cause = f"{circumstance}the worker {death.cause}"
-    outcome = Outcome(kind=death.kind, message=cause)
-    during = None if circumstance else death.during  # That call may be another case's.
-    judgement = Judgement(death.kind, outcome, death.kind, cause, prepared.expected(), during)
+    outcome = death_outcome(death, circumstance)
+    judgement = Judgement(
+        death.kind, outcome, death.kind, str(outcome.message), prepared.expected()
+    )
+    if not circumstance:  # Otherwise the call in flight may be another case's.
+        judgement = replace(judgement, during=death.during, calls=death.calls)
     return replace(judgement, died_later=circumstance in (_DAMAGED_THE_EXIT, _DAMAGED_A_LATER_CALL))
 
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
+from onehot_suite.stored.results import CallRecord
 from onehot_targets.call import Array, Call, Placement
 from onehot_targets.interface import InferredShape, MisuseSymptom
 from onehot_targets.pipeline import Pipeline, PipelineOutput
@@ -25,6 +26,11 @@ class ExtraCall:
         | Placement
     )
     call: Call
+
+    @property
+    def is_of_the_case(self) -> bool:
+        """The case itself asks for it, after its first."""
+        return self.purpose in ("later", "neighbour")
 
 
 class NoValue(Exception):
@@ -54,6 +60,9 @@ class Misused(NoValue):
 
 
 class Died(NoValue):
+    calls: Sequence[CallRecord] = ()
+    """Those of the case that was running, if it has several."""
+
     def __init__(self, kind: Literal["crash", "timeout"], cause: str, printed: str) -> None:
         super().__init__(cause)
         self.kind, self.cause, self.printed = kind, cause, printed

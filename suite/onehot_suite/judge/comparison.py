@@ -12,6 +12,7 @@ from onehot_suite.judge.caller import ExtraCall
 from onehot_suite.judge.oracle import NAN, OFF, REFUSED, Expectation
 from onehot_suite.spec.numbers import is_comparable, is_float, to_json
 from onehot_suite.spec.verdict import Symptom
+from onehot_suite.stored.results import Difference, Outcome, Row
 from onehot_targets.call import STRING, Array, Call, name_of
 
 _BLOCK_ELEMENTS = 2**20
@@ -25,6 +26,9 @@ class Mismatch:
     detail: str
     during: ExtraCall | None = None
     also: tuple[Symptom, ...] = ()
+    difference: Difference | None = None
+    gave: Outcome | None = None
+    """What the extra call gave."""
 
 
 def identical(values: Array, other: Any) -> Array:
@@ -47,13 +51,21 @@ def row_at(output: Array, call: Call, place: tuple[int, ...]) -> Array:
     return row
 
 
-def hot_in(row: Array, call: Call) -> list[int]:
+def hot_in(row: Array, call: Call, most: int = _SHOWN) -> list[int]:
     """The first few positions that are not off."""
     hot: list[int] = []
     for start in range(0, row.size, _BLOCK_ELEMENTS):
         block = row[start : start + _BLOCK_ELEMENTS]
-        hot += (np.flatnonzero(~identical(block, call.off_value))[:_SHOWN] + start).tolist()
-    return hot[:_SHOWN]
+        hot += (np.flatnonzero(~identical(block, call.off_value))[:most] + start).tolist()
+    return hot[:most]
+
+
+def fate_at(output: Array, call: Call, place: tuple[int, ...]) -> Row:
+    """What became of the index at `place`."""
+    row, index = row_at(output, call, place), to_json(call.indices[place])
+    if call.has_plain_values and is_nan(row):
+        return Row(index=index, hot=[], nan=True)
+    return Row(index=index, hot=hot_in(row, call))
 
 
 def is_nan(row: Array) -> bool:
@@ -82,7 +94,7 @@ def _compare(output: Array, expected: Expectation) -> Mismatch | None:
     if output.shape != call.shape:
         found.append(Mismatch("wrong-shape", f"expected shape {call.shape}, got {output.shape}"))
     if output.dtype != call.dtype and not (call.any_dtype and _in_type(call, output.dtype)):
-        detail = f"expected {name_of(call.dtype)}, got {output.dtype}"
+        detail = f"expected type {name_of(call.dtype)}, got {output.dtype}"
         found.append(Mismatch("wrong-dtype", detail))
     same_elements = [n for n in output.shape if n != 1] == [n for n in call.shape if n != 1]
     if same_elements and (retyped := _in_type(call, output.dtype)):
@@ -91,7 +103,7 @@ def _compare(output: Array, expected: Expectation) -> Mismatch | None:
     if not found:
         return None
     detail = "; and ".join(each.detail for each in found)
-    return Mismatch(found[0].symptom, detail, also=tuple(each.symptom for each in found[1:]))
+    return replace(found[0], detail=detail, also=tuple(each.symptom for each in found[1:]))
 
 
 def _in_type(call: Call, dtype: np.dtype[Any]) -> Call | None:
@@ -110,10 +122,9 @@ def _compare_values(output: Array, expected: Expectation) -> Mismatch | None:
     call = expected.call
     assert expected.classes is not None
     for number in np.flatnonzero(expected.classes == NAN).tolist():
-        row = row_at(output, call, tuple(map(int, np.unravel_index(number, call.indices.shape))))
-        if not is_nan(row):
-            detail = f"expected NaN, got {_hot(hot_in(row, call))}{_whose(number, call)}"
-            return Mismatch("wrong-value", detail)
+        place = _place(number, call)
+        if not is_nan(row_at(output, call, place)):
+            return Mismatch("wrong-value", _wrong_row(output, expected, place))
     outer, inner = (
         math.prod(call.shape[: call.position]),
         math.prod(call.shape[call.position + 1 :]),
@@ -122,7 +133,8 @@ def _compare_values(output: Array, expected: Expectation) -> Mismatch | None:
     classes = expected.classes.reshape(outer, 1, inner)
     if _is_right(cube, classes, call):
         return None
-    first, missing, extra = None, False, False
+    first: tuple[int, ...] = ()
+    difference, missing, extra = None, False, False
     for o, d, i in _blocks(cube.shape):
         block, hot = cube[o, d, i], classes[o, :, i]
         wants_on = hot == np.arange(d.start, d.stop)[:, None]
@@ -130,29 +142,20 @@ def _compare_values(output: Array, expected: Expectation) -> Mismatch | None:
         wrong = ((wants_on & ~is_on) | (~wants_on & ~is_off)) & (hot >= OFF)
         if not wrong.any():
             continue
-        foreign = wrong & ~is_on & ~is_off
-        at = np.unravel_index((foreign if foreign.any() else wrong).argmax(), block.shape)
-        flat_index = int((o.start + at[0]) * inner + i.start + at[2])
-        if foreign.any():
-            wanted = call.on_value if wants_on[at] else call.off_value
-            detail = (
-                f"expected {to_json(wanted)} at class {d.start + at[1]}, got {to_json(block[at])}"
-            )
-            if call.operation != "one_hot":
-                detail = "it gave NaN, or a value that belongs to no row"
-            return Mismatch("wrong-value", detail + _whose(flat_index, call))
-        first = flat_index if first is None else first
+        if difference is None:
+            first, position = _locate(wrong, (o, d, i), call)
+            difference = _difference(output, expected, first, position)
+        if (foreign := wrong & ~is_on & ~is_off).any():
+            detail = _wrong_element(output, expected, *_locate(foreign, (o, d, i), call))
+            return Mismatch("wrong-value", detail, difference=difference)
         missing |= bool((wrong & wants_on).any())
         extra |= bool((wrong & ~wants_on).any())
-    if first is None:
+    if difference is None:
         return None
-
-    place = tuple(map(int, np.unravel_index(first, call.indices.shape)))
-    wanted_hot = [int(hot) for hot in [expected.classes[place]] if hot >= 0]
-    got_hot = hot_in(row_at(output, call, place), call)
     return Mismatch(
         "moved-hot" if missing and extra else "missing-hot" if missing else "extra-hot",
-        f"expected {_hot(wanted_hot)}, got {_hot(got_hot)}{_whose(first, call)}",
+        _wrong_row(output, expected, first),
+        difference=difference,
     )
 
 
@@ -183,12 +186,54 @@ def _blocks(shape: tuple[int, ...]) -> Iterator[tuple[slice, ...]]:
     return itertools.product(*reversed(cuts)) if cuts else iter(())
 
 
-def _hot(positions: list[int]) -> str:
-    return f"hot at {positions}" if positions else "all off"
+def _place(flat_index: int, call: Call) -> tuple[int, ...]:
+    return tuple(map(int, np.unravel_index(flat_index, call.indices.shape)))
 
 
-def _whose(flat_index: int, call: Call) -> str:
-    if call.indices.size == 1:
-        return ""
-    place = tuple(map(int, np.unravel_index(flat_index, call.indices.shape)))
-    return f", for index {to_json(call.indices[place])} at {list(place)}"
+def _locate(marked: Array, block: tuple[slice, ...], call: Call) -> tuple[tuple[int, ...], int]:
+    """For the first marked element of a block, the place of its index and its class."""
+    at = np.unravel_index(marked.argmax(), marked.shape)
+    outer, position, inner = (int(cut.start + step) for cut, step in zip(block, at, strict=True))
+    return _place(outer * math.prod(call.shape[call.position + 1 :]) + inner, call), position
+
+
+def _difference(
+    output: Array, expected: Expectation, place: tuple[int, ...], position: int
+) -> Difference:
+    call = expected.call
+    assert expected.classes is not None
+    at = (*place[: call.position], position, *place[call.position :])
+    return Difference(
+        place=list(at),
+        expected=to_json(call.on_value if expected.classes[place] == position else call.off_value),
+        got=to_json(output[at]),
+        row=fate_at(output, call, place),
+        depth=call.shape[call.position],
+    )
+
+
+def _wrong_element(
+    output: Array, expected: Expectation, place: tuple[int, ...], position: int
+) -> str:
+    whose = _whose(place, expected.call)
+    if expected.call.operation != "one_hot":
+        return f"{whose}, got NaN or a value that is not from its input"
+    wrong = _difference(output, expected, place, position)
+    return f"{whose}, expected the value {wrong.expected} for class {position}, got {wrong.got}"
+
+
+def _wrong_row(output: Array, expected: Expectation, place: tuple[int, ...]) -> str:
+    call = expected.call
+    assert expected.classes is not None
+    hot = int(expected.classes[place])
+    wanted = Row(index=None, hot=[hot] if hot >= 0 else [], nan=hot == NAN).fate_in(call.operation)
+    got = fate_at(output, call, place).fate_in(call.operation)
+    more = (
+        ", among others" if hot_in(row_at(output, call, place), call, _SHOWN + 1)[_SHOWN:] else ""
+    )
+    return f"{_whose(place, call)}, expected {wanted}, got {got}{more}"
+
+
+def _whose(place: tuple[int, ...], call: Call) -> str:
+    index = f"indices{list(place)} =" if call.indices.size > 1 else "index"
+    return f"for {index} {to_json(call.indices[place])} at depth {call.shape[call.position]}"

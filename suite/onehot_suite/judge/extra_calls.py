@@ -5,13 +5,15 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import get_args
+from typing import Literal, get_args
 
 import numpy as np
 
 from onehot_suite.judge import oracle
+from onehot_suite.judge.call_log import CallLog
 from onehot_suite.judge.caller import Caller, Declined, ExtraCall, Misused, Raised, during
 from onehot_suite.judge.comparison import Mismatch, find_mismatch
+from onehot_suite.judge.outcomes import not_refused, value_outcome
 from onehot_suite.judge.verdicts import PROGRAMMING_ERRORS
 from onehot_suite.spec.contract import Contract
 from onehot_targets.call import Array, Call, Placement, name_of, repeated_axes
@@ -24,13 +26,13 @@ _STALE = "it gave the answer for the earlier indices"
 _OVERWROTE = "it wrote over the result of an earlier call"
 
 CIRCUMSTANCES = {
-    "control": "in the control call, which is the case with its fault taken out",
+    "control": "in the control call, a valid call that is otherwise like the case's",
     "plain-values": "in a call like the case's with plain values, after it declined the case",
     "refilled": "when it was called again, with its indices refilled in place",
     "scribbled": "when it was called again, after the caller had changed the earlier results",
     "later": "in a later call of the same function or model",
     "neighbour": "after a call that differed from it",
-    "announced": "when it was asked for the output's shape and type before it ran",
+    "announced": "when it was asked to infer the output's shape and type",
     "unaligned": "when its buffers were aligned only to their type, so it needs more alignment",
     "page-end": "when each buffer ended at a protected page, so it reads past the end of one",
     "page-start": "when each buffer began at a protected page, so it reads before the start of one",
@@ -75,16 +77,25 @@ def check_repeated(
                 with during(extra):  # It may just be wrong on these indices, in a new array too.
                     afresh = caller.one_hot(replace(refill.call, layout="dense"), size)
                 if find_mismatch(afresh, refill.expected) is None:
-                    return Mismatch("stale-result", _STALE, extra)
+                    return _in(
+                        extra, Mismatch("stale-result", _STALE), later.output, refill.expected
+                    )
             # A fault on other values belongs to the cases that have those values.
-            return replace(mismatch, during=extra) if refill.same_values else None
+            return (
+                _in(extra, mismatch, later.output, refill.expected) if refill.same_values else None
+            )
         before = refill
 
     with during(extra := ExtraCall("scribbled", before.call)):
         later = caller.again(before.call.indices, scribble=True)
     if mismatch := find_mismatch(later.output, before.expected):
-        return Mismatch("spoiled-result", mismatch.detail, extra)
+        spoiled = replace(mismatch, symptom="spoiled-result", also=())
+        return _in(extra, spoiled, later.output, before.expected)
     return Mismatch("overwritten-result", _OVERWROTE, extra) if later.overwrote else None
+
+
+def _in(extra: ExtraCall, wrong: Mismatch, output: Array, expected: oracle.Expectation) -> Mismatch:
+    return replace(wrong, during=extra, gave=value_outcome(output, expected.call))
 
 
 def refills(call: Call, first: oracle.Expectation, contract: Contract) -> list[Refill]:
@@ -124,10 +135,11 @@ def check_refusal_of_refilled(
         with during(ExtraCall("control", control)):
             caller.one_hot(control, size, keep="call")
         with during(extra := ExtraCall("refilled", invalid)):
-            caller.again(invalid.indices)
+            later = caller.again(invalid.indices)
     except Raised:
         return None
-    return Mismatch("accepted", "it took the indices that it had refused in a new array", extra)
+    detail = "it took the indices that it had refused in a new array"
+    return Mismatch("accepted", detail, extra, gave=value_outcome(later.output, invalid))
 
 
 def can_refill(invalid: Call, control: Call) -> bool:
@@ -148,13 +160,14 @@ def _rolled(array: Array) -> Array:
 
 
 def check_later(
-    caller: Caller, calls: Sequence[Call], contract: Contract, *, keep: bool
+    caller: Caller, calls: Sequence[Call], contract: Contract, log: CallLog, *, keep: bool
 ) -> Mismatch | None:
     """They are the rest of a series, or neighbours, whose results may be kept."""
     for call in calls:
         expected = oracle.expect(call, contract)
         try:
-            with during(extra := ExtraCall("later" if call.is_later else "neighbour", call)):
+            purpose: Literal["later", "neighbour"] = "later" if call.is_later else "neighbour"
+            with during(extra := ExtraCall(purpose, call)), log.next_call():
                 output = caller.one_hot(
                     call,
                     output_bytes(expected),
@@ -165,10 +178,15 @@ def check_later(
             if expected.kind == "value" or set(raised.bases) & set(PROGRAMMING_ERRORS):
                 raise
             continue
-        if mismatch := find_mismatch(output, expected):
-            return replace(mismatch, during=extra)
-        if expected.kind == "error":
-            return Mismatch("accepted", f"expected an error, as {expected.reason}", extra)
+        log.returned(output)
+        mismatch = find_mismatch(output, expected)
+        if expected.kind == "error" and (not mismatch or mismatch.symptom == "accepted-as-class"):
+            detail = not_refused(
+                expected.reason, value_outcome(output, expected.call), call.operation
+            )
+            mismatch = Mismatch(mismatch.symptom if mismatch else "accepted", detail)
+        if mismatch:
+            return _in(extra, mismatch, output, expected)
     return None
 
 
@@ -202,7 +220,7 @@ def check_placed(
         with during(extra := ExtraCall(placement, call)):
             output = caller.one_hot(replace(call, layout="dense"), size, placement=placement)
         if mismatch := find_mismatch(output, expected):
-            return replace(mismatch, during=extra)
+            return _in(extra, mismatch, output, expected)
     return None
 
 

@@ -1,6 +1,7 @@
 """Boils an output or an error down to the outcome that is stored."""
 
 import hashlib
+import math
 import os
 import re
 from collections.abc import Sequence
@@ -8,14 +9,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from onehot_suite.judge.caller import Raised
-from onehot_suite.judge.comparison import hot_in, identical, is_nan, row_at
+from onehot_suite.judge.caller import Died, Raised
+from onehot_suite.judge.comparison import fate_at, identical
 from onehot_suite.judge.oracle import NAN, OFF, Expectation
 from onehot_suite.spec.numbers import OUTPUT_TYPES, is_comparable, to_json, widened
 from onehot_suite.stored.results import Expected, Outcome, Row
-from onehot_targets.call import STRING, Array, Call
+from onehot_targets.call import STRING, Array, Call, name_of
 
 MAX_VALUES = 4096
+MAX_EXPECTED_VALUES = 256
 _ROWS_OF_A_KIND = 4
 _MAX_MESSAGE = 1000
 _CHUNK = 2**20
@@ -49,15 +51,20 @@ def value_outcome(output: Array, call: Call) -> Outcome:
         off, on = np.arange(2).astype(output.dtype)  # Rows can be read in another type too.
         call = replace(call, on_value=on, off_value=off, dtype=output.dtype)
     if _fits(output, call):
-        outcome.rows = [_row(output, call, place) for place in unusual_places(call)]
+        outcome.rows = [fate_at(output, call, place) for place in unusual_places(call)]
+        outcome.depth = call.depth if outcome.rows else None
     return outcome
 
 
-def _row(output: Array, call: Call, place: tuple[int, ...]) -> Row:
-    row, index = row_at(output, call, place), to_json(call.indices[place])
-    if call.has_plain_values and is_nan(row):
-        return Row(index=index, hot=[], nan=True)
-    return Row(index=index, hot=hot_in(row, call))
+def not_refused(reason: str, outcome: Outcome, operation: str) -> str:
+    got = f"an output of shape {tuple(outcome.shape or ())}"
+    if outcome.rows and all(outcome.shape or ()):
+        got = outcome.fates_in(operation)
+    return f"expected an error, as {reason}; got {got}"
+
+
+def death_outcome(death: Died, circumstance: str = "") -> Outcome:
+    return Outcome(kind=death.kind, message=f"{circumstance}the worker {death.cause}")
 
 
 def elements_outcome(elements: Sequence[Array], call: Call) -> Outcome:
@@ -70,7 +77,9 @@ def elements_outcome(elements: Sequence[Array], call: Call) -> Outcome:
     return outcome
 
 
-def describe(expected: Expectation, *, with_rows: bool = True) -> Expected:
+def describe(
+    expected: Expectation, *, with_rows: bool = True, with_values: bool = False
+) -> Expected:
     call, classes = expected.call, expected.classes
     if classes is None or expected.kind == "error":
         return Expected(kind=expected.kind, reason=expected.reason)
@@ -79,7 +88,20 @@ def describe(expected: Expectation, *, with_rows: bool = True) -> Expected:
         hot = int(classes[place])
         promised = [hot] if hot >= 0 else [] if hot in (OFF, NAN) else None
         rows.append(Row(index=to_json(call.indices[place]), hot=promised, nan=hot == NAN))
-    return Expected(kind=expected.kind, reason=expected.reason, shape=list(call.shape), rows=rows)
+    is_listed = with_values and 0 < math.prod(call.shape) <= MAX_EXPECTED_VALUES
+    return Expected(
+        kind=expected.kind,
+        reason=expected.reason,
+        shape=list(call.shape),
+        dtype=expected_type(call),
+        rows=rows,
+        depth=call.depth if rows else None,
+        values=to_json(expected.output()) if is_listed and expected.kind == "value" else None,
+    )
+
+
+def expected_type(call: Call) -> str | None:
+    return None if call.any_dtype else name_of(call.dtype)
 
 
 def unusual_places(call: Call) -> list[tuple[int, ...]]:

@@ -1,6 +1,5 @@
 """A case, adapted to one contract and ready to be run and judged."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -8,9 +7,11 @@ from typing import Any, Self
 
 from onehot_suite.judge import oracle
 from onehot_suite.judge.adapting import Adapted, adapt, as_written, later_calls
+from onehot_suite.judge.call_log import CallLog
 from onehot_suite.judge.caller import (
     Caller,
     Declined,
+    Died,
     ExtraCall,
     Keep,
     Misused,
@@ -39,18 +40,17 @@ from onehot_suite.judge.verdicts import (
     judge,
     judge_by_expect,
     judge_declined,
+    judge_mismatch,
     judge_misuse,
     unjudged,
 )
 from onehot_suite.judge.written_expect import check_output
 from onehot_suite.spec.case import ONCE, Case, Own
 from onehot_suite.spec.contract import Contract
-from onehot_suite.spec.numbers import to_json
 from onehot_suite.spec.record import FieldError
+from onehot_suite.spec.verdict import FAILURES
 from onehot_suite.stored.results import Expected, Outcome
 from onehot_targets.call import Call, name_of
-
-_MAX_EXPECTED_VALUES = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +59,7 @@ class PreparedCase:
     adapted: Adapted
     contract: Contract
     checks: Checks
-    later: tuple[Call, ...] = field(default=(), kw_only=True)
+    following: tuple[Adapted, ...] = field(default=(), kw_only=True)
     """The further calls of a series, or its neighbour and then its own again."""
     keeps_results: bool = field(default=False, kw_only=True)
     is_generated: bool = field(default=False, kw_only=True)
@@ -76,19 +76,25 @@ class PreparedCase:
         adapted = _adapted(case, contract)
         if (later := later_calls(case, adapted.sent)) is None:
             adapted = replace(adapted, impossible="no index type of its own holds every call")
+        pairs = zip(later_calls(case, adapted.written) or (), later or (), strict=False)
+        following = tuple(replace(adapted, written=written, sent=sent) for written, sent in pairs)
         if case.neighbour:
             other = _adapted(case.of_neighbour(), contract)
             outside = other.outside and f"its neighbour lies outside the contract: {other.outside}"
             adapted = replace(adapted, impossible=adapted.impossible or other.impossible or outside)
-            later = other.sent, adapted.sent
+            following = other, adapted
         most = 0 if ONCE in case.tags else MAX_GENERATED_BYTES
         return cls(
             *(case.id, adapted, contract, checks),
-            later=later or (),
+            following=following,
             keeps_results=bool(checks.repeating and case.neighbour and case.neighbour.keep_results),
             is_generated=case.is_generated,
             most_repeated_bytes=most if case.is_generated else MAX_REPEATED_BYTES,
         )
+
+    @property
+    def later(self) -> tuple[Call, ...]:
+        return tuple(each.sent for each in self.following)
 
     @property
     def has_neighbour(self) -> bool:
@@ -115,23 +121,34 @@ class PreparedCase:
 
     def run(self, caller: Caller) -> Judgement:
         expected = self.expected()
+        is_logged = self.following and not self.is_generated
+        log = CallLog((self.adapted, *self.following) if is_logged else (), self.contract)
         try:
             try:
-                judgement = self._judge(caller, expected)
+                judgement = self._judge(caller, expected, log)
             except Declined as declined:
                 judgement = self._judge_declined(caller, expected, declined)
         except Misused as misuse:
             judgement = judge_misuse(misuse)
         except SuiteFault as fault:
             judgement = unjudged(fault)
-        return replace(judgement, expected=expected)
+        except Died as death:
+            death.calls = log.records(failed=True, during=death.during)
+            raise
+        if judgement.verdict == "fail":
+            expected.values = self._expected_values(expected)
+        calls = log.records(failed=judgement.verdict in FAILURES, during=judgement.during)
+        return replace(judgement, expected=expected, calls=calls if judgement.outcome else ())
+
+    def _expected_values(self, expected: Expected) -> Any:
+        return describe(self._as_written, with_rows=False, with_values=True).values
 
     @cached_property
     def _as_written(self) -> oracle.Expectation:
         unadapted = self.adapted.sent is self.adapted.written
         return self.expectation if unadapted else oracle.expect(self.adapted.written, self.contract)
 
-    def _judge(self, caller: Caller, expected: Expected) -> Judgement:
+    def _judge(self, caller: Caller, expected: Expected, log: CallLog) -> Judgement:
         call, sent = self.adapted.sent, self.expectation
         size = output_bytes(sent)
         thorough = size <= self.most_repeated_bytes
@@ -142,7 +159,9 @@ class PreparedCase:
         def attempt() -> tuple[Outcome, Mismatch | None]:
             series: Series = "first" if self.later and not self.has_neighbour else None
             keep: Keep = "call" if repeating else "result" if self.keeps_results else None
-            output = caller.one_hot(call, size, keep=keep, series=series)
+            with log.next_call():
+                output = caller.one_hot(call, size, keep=keep, series=series)
+            log.returned(output)
             # The target's own output is judged, so undoing the adaptation can hide nothing.
             mismatch = find_mismatch(output, sent)
             if repeating and not mismatch:
@@ -150,7 +169,9 @@ class PreparedCase:
             if checked and self.checks.infers_shapes and not mismatch:
                 mismatch = check_inferred_shape(caller, call, output)
             if not mismatch:
-                mismatch = check_later(caller, self.later, self.contract, keep=self.keeps_results)
+                mismatch = check_later(
+                    caller, self.later, self.contract, log, keep=self.keeps_results
+                )
             if checked and self.checks.placing and not mismatch:
                 mismatch = check_placed(caller, call, sent, size, thorough=thorough)
             if self.is_generated and sent.kind == "value" and not mismatch:
@@ -174,17 +195,13 @@ class PreparedCase:
         if judgement.verdict == "pass" and is_refused and self.checks.repeating and not is_spared:
             valid = oracle.without_faults(call, self.contract)
             if wrong := check_refusal_of_refilled(caller, call, valid, size):
-                outcome = Outcome(kind="value")
-                return Judgement("fail", outcome, wrong.symptom, wrong.detail, during=wrong.during)
-        small = expected.shape is not None and 0 < math.prod(expected.shape) <= _MAX_EXPECTED_VALUES
-        if judgement.verdict == "fail" and expected.kind == "value" and small:
-            expected.values = to_json(self._as_written.output())
+                return judge_mismatch(wrong, Outcome(kind="value"))
         return judgement
 
     def _verdict(
         self, expected: Expected, attempt: Attempt, control: Callable[[], object]
     ) -> Judgement:
-        arguments = expected, self.adapted.outside, attempt, control
+        arguments = expected, self.adapted.outside, attempt, control, self.adapted.sent.operation
         if self.expect is None:
             return judge(*arguments)
         return judge_by_expect(*arguments, wants_error=self.expect == "error")

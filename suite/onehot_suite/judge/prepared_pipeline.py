@@ -1,19 +1,22 @@
 """A pipeline case, ready to be run. Every element, their order and their count are judged."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from onehot_suite.judge import oracle, pipeline_oracle
 from onehot_suite.judge.adapting import adapt, default_dtype
+from onehot_suite.judge.call_log import CallLog
 from onehot_suite.judge.caller import Caller, ExtraCall, during
 from onehot_suite.judge.comparison import Mismatch, find_mismatch
 from onehot_suite.judge.extra_calls import NO_CHECKS, Checks, output_bytes
-from onehot_suite.judge.outcomes import elements_outcome
+from onehot_suite.judge.outcomes import MAX_EXPECTED_VALUES, elements_outcome, expected_type
 from onehot_suite.judge.prepared_case import PreparedCase
 from onehot_suite.judge.verdicts import Judgement
 from onehot_suite.judge.written_expect import check_elements
 from onehot_suite.spec.contract import Contract, Signature
+from onehot_suite.spec.numbers import to_json
 from onehot_suite.spec.pipeline_case import PipelineCase
 from onehot_suite.stored.results import Expected, Outcome
 from onehot_targets.call import Array, Call, dtype_named
@@ -76,9 +79,20 @@ class PreparedPipeline(PreparedCase):
             return Expected(kind="error", reason=arriving["error"])
         if reason := encoded.get("error") or encoded.get("undefined"):
             return Expected(kind="undefined", reason=reason)
-        return Expected(kind="value")
+        count = len(pipeline_oracle.arriving_labels(self.pipeline))
+        return Expected(kind="value", dtype=expected_type(self.adapted.written), elements=count)
 
-    def _judge(self, caller: Caller, expected: Expected) -> Judgement:
+    def _expected_values(self, expected: Expected) -> Any:
+        call, elements = self.adapted.written, pipeline_oracle.arriving_labels(self.pipeline)
+        size = sum(labels.size for labels in elements) * (call.depth or 1)
+        if expected.kind != "value" or size > MAX_EXPECTED_VALUES:
+            return None
+        if self.pipeline.encodes:
+            calls = (replace(call, indices=labels) for labels in elements)
+            elements = [oracle.expect(each, self.contract).output() for each in calls]
+        return [to_json(element) for element in elements]
+
+    def _judge(self, caller: Caller, expected: Expected, log: CallLog) -> Judgement:
         size = output_bytes(self.expectation)
 
         def mapped_function(call: Call) -> Array:
@@ -122,9 +136,12 @@ class PreparedPipeline(PreparedCase):
                 call = replace(self.pipeline.call, indices=labels)
                 mismatch = find_mismatch(element, oracle.expect(call, self.contract))
             elif element.dtype != labels.dtype or not np.array_equal(element, labels):
-                mismatch = Mismatch("wrong-value", f"expected {labels!r}, got {element!r}")
+                wanted, got = (f"{each.tolist()} ({each.dtype})" for each in (labels, element))
+                mismatch = Mismatch("wrong-value", f"expected {wanted}, got {got}")
             if mismatch:
-                return replace(mismatch, detail=f"element {number}: {mismatch.detail}")
+                if mismatch.difference:
+                    mismatch.difference.element = number
+                return replace(mismatch, detail=f"in element {number}, {mismatch.detail}")
         if flow.length not in (None, len(arriving)):
             detail = f"it gives its length as {flow.length} elements, and yields {len(arriving)}"
             return Mismatch("wrong-announcement", detail)

@@ -1,19 +1,19 @@
 """The table of verdicts: what the contract asks for, against what the target did."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from onehot_suite.judge.caller import Declined, ExtraCall, Misused, Raised, SuiteFault
 from onehot_suite.judge.comparison import Mismatch
-from onehot_suite.judge.outcomes import error_outcome, shareable
+from onehot_suite.judge.outcomes import error_outcome, not_refused, shareable
 from onehot_suite.spec.verdict import FAILURES, Symptom, Verdict
-from onehot_suite.stored.results import Expected, Outcome
+from onehot_suite.stored.results import CallRecord, Difference, Expected, Outcome
 
 PROGRAMMING_ERRORS = (
     *("NameError", "AttributeError", "ImportError", "SyntaxError"),
     *("RecursionError", "ReferenceError", "SystemError"),
 )
-"""Exceptions that come from a slip in the code, and not from a look at the arguments."""
+"""Exceptions that point to a bug in the code, and so do not count as a refusal."""
 
 
 @dataclass(frozen=True)
@@ -36,13 +36,21 @@ class Judgement:
     """The first call of a series was refused, so the later ones were not made."""
     no_memory: bool = False
     """The call was not made, so this is no result."""
+    calls: Sequence[CallRecord] = ()
+    gave: Outcome | None = None
+    """The output of the extra call in which it failed."""
+    difference: Difference | None = None
 
 
 Attempt = Callable[[], tuple[Outcome, Mismatch | None]]
 
 
 def judge(
-    expected: Expected, outside: str | None, attempt: Attempt, control: Callable[[], object]
+    expected: Expected,
+    outside: str | None,
+    attempt: Attempt,
+    control: Callable[[], object],
+    operation: str,
 ) -> Judgement:
     """`attempt` makes the call and checks its value; `control` makes it without its faults."""
     # First, as an error can spoil the process for every later call.
@@ -51,7 +59,7 @@ def judge(
         outcome, mismatch = attempt()
     except Raised as raised:
         return _raised(expected, outside, raised, baseline)
-    return _returned(expected, outcome, mismatch)
+    return _returned(expected, outcome, mismatch, operation)
 
 
 def judge_by_expect(
@@ -59,6 +67,7 @@ def judge_by_expect(
     outside: str | None,
     attempt: Attempt,
     control: Callable[[], object],
+    operation: str,
     *,
     wants_error: bool,
 ) -> Judgement:
@@ -67,7 +76,7 @@ def judge_by_expect(
         # Outside the contract, the control call would be refused too.
         control = (lambda: None) if outside else control
         expected, outside = Expected(kind="error", reason="the case expects one"), None
-    judgement = judge(expected, outside, attempt, control)
+    judgement = judge(expected, outside, attempt, control, operation)
     outcome = judgement.outcome
     if outcome is None or judgement.verdict in FAILURES:
         return judgement
@@ -116,7 +125,7 @@ def _raised(
     outcome = error_outcome(raised)
     if outside and not raised.during:
         return Judgement("unsupported", outcome, detail=f"outside the contract: {outside}")
-    in_later_call = raised.during is not None and raised.during.purpose in ("later", "neighbour")
+    in_later_call = raised.during is not None and raised.during.is_of_the_case
     if expected.kind == "undefined" and not in_later_call:
         return Judgement("undefined", outcome, detail=expected.reason)
     if expected.kind == "value" or baseline or in_later_call:
@@ -126,19 +135,31 @@ def _raised(
         return Judgement("fail", outcome, "error", detail, during=raised.during)
     if set(raised.bases) & set(PROGRAMMING_ERRORS):
         detail = (
-            f"expected a refusal, as {expected.reason}; got a sign of a bug: {outcome.headline}"
+            f"expected an error, as {expected.reason}, "
+            f"but this one points to a bug in the code: {outcome.headline}"
         )
         return Judgement("fail", outcome, "accident", detail)
     return Judgement("pass", outcome)
 
 
-def _returned(expected: Expected, outcome: Outcome, mismatch: Mismatch | None) -> Judgement:
+def judge_mismatch(mismatch: Mismatch, outcome: Outcome) -> Judgement:
+    return Judgement(
+        *("fail", outcome, mismatch.symptom, mismatch.detail),
+        during=mismatch.during,
+        also=mismatch.also,
+        gave=mismatch.gave,
+        difference=mismatch.difference,
+    )
+
+
+def _returned(
+    expected: Expected, outcome: Outcome, mismatch: Mismatch | None, operation: str
+) -> Judgement:
     if mismatch and (mismatch.symptom != "accepted-as-class" or mismatch.during):
-        symptom, detail = mismatch.symptom, mismatch.detail
-        return Judgement("fail", outcome, symptom, detail, None, mismatch.during, mismatch.also)
+        return judge_mismatch(mismatch, outcome)
     if expected.kind == "value":
         return Judgement("pass", outcome)
     if expected.kind == "undefined":
         return Judgement("undefined", outcome, detail=expected.reason)
-    detail = f"expected an error, as {expected.reason}; got {outcome.behaviour}"
+    detail = not_refused(expected.reason, outcome, operation)
     return Judgement("fail", outcome, mismatch.symptom if mismatch else "accepted", detail)

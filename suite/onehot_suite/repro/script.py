@@ -130,7 +130,7 @@ def run_script(path: Path, target: ChosenTarget) -> tuple[int, str]:
 
 def _sending(prepared: PreparedCase, call: Call) -> PreparedCase:
     adapted = replace(prepared.adapted, sent=call)
-    return replace(prepared, adapted=adapted, checks=NO_CHECKS, later=())
+    return replace(prepared, adapted=adapted, checks=NO_CHECKS, following=())
 
 
 def _control(prepared: PreparedCase) -> PreparedCase | None:

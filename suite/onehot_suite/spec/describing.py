@@ -38,7 +38,7 @@ def describe_call(call: Case | Call) -> str:
     if call.output_shape:
         parts.append(f"output_shape={list(call.output_shape)}")
     else:
-        parts.append(f"depth={'inferred' if call.depth is None else call.depth}")
+        parts.append(f"depth={_depth(call.depth)}")
     for key, value in arguments.items():
         if value != Case.model_fields[key].default:
             parts.append(f"{key}={_plain(value)}")
@@ -50,6 +50,24 @@ def describe_call(call: Case | Call) -> str:
     if isinstance(call, Case) and call.native:
         parts.append("native")
     return ", ".join(parts)
+
+
+def describe_each_call(case: Case) -> list[str]:
+    """Empty for a case of one call."""
+    if not (case.then or case.neighbour):
+        return []
+    first = describe_call(case.model_copy(update={"then": (), "neighbour": None}))
+    if case.neighbour:
+        return [first, describe_call(case.of_neighbour()), first]
+    depths = (case.depth if later.depth is None else later.depth for later in case.then)
+    return [first] + [
+        f"indices={_listed_or_shape(later.array(case.index_type))}, depth={_depth(depth)}"
+        for later, depth in zip(case.then, depths, strict=True)
+    ]
+
+
+def _depth(depth: int | None) -> str:
+    return "inferred" if depth is None else str(depth)
 
 
 def _plain(value: object) -> str:

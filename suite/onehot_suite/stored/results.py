@@ -8,6 +8,15 @@ from onehot_suite.spec.case import SWEEP
 from onehot_suite.spec.cause import CauseKind
 from onehot_suite.spec.verdict import FAILURES, Symptom, Verdict
 from onehot_suite.stored.files import Stored, StoredFile
+from onehot_suite.text import in_words
+
+_WITHOUT_A_CLASS = {
+    "one_hot": "all off",
+    "scatter": "a dropped update",
+    "index_add": "a dropped update",
+    "cross_entropy": "an ignored label",
+}
+_ON_CLASSES = ("one_hot", "cross_entropy")
 
 
 class Row(Stored):
@@ -29,12 +38,35 @@ class Row(Stored):
             return f"classes {', '.join(map(str, self.hot))}"
         return f"class {self.hot[0]}" if self.hot else "all off"
 
+    def fate_in(self, operation: str) -> str:
+        """In the words of the operation, and not of the one-hot that it implies."""
+        if self.hot is None or self.nan:
+            return self.fate
+        if not self.hot:
+            return _WITHOUT_A_CLASS.get(operation, "zeros")
+        one, many = ("class", "classes") if operation in _ON_CLASSES else ("row", "rows")
+        return f"{many if self.hot[1:] else one} {in_words(map(str, self.hot))}"
+
 
 class _Behaviour(Stored):
     kind: str
     shape: list[int] | None = None
+    dtype: str | None = None
     rows: list[Row] = []
+    depth: int | None = None
+    """Where there are rows."""
     values: Any = None
+
+    def fates_in(self, operation: str) -> str:
+        """What becomes of the indices in `rows`, as in "class 2 for index -1, at depth 3"."""
+        fates: dict[str, list[str]] = defaultdict(list)
+        for row in self.rows:
+            fates[row.fate_in(operation)].append(str(row.index))
+        listed = "; ".join(
+            f"{fate} for {'indices' if indices[1:] else 'index'} {in_words(indices)}"
+            for fate, indices in fates.items()
+        )
+        return listed if self.depth is None else f"{listed}, at depth {self.depth}"
 
     @property
     def behaviour(self) -> str:
@@ -52,13 +84,16 @@ class _Behaviour(Stored):
 
 
 class Expected(_Behaviour):
+    """It has no `dtype` where the contract allows any."""
+
     kind: Literal["value", "error", "undefined"]
     reason: str = ""
+    elements: int | None = None
+    """How many a pipeline should yield."""
 
 
 class Outcome(_Behaviour):
     kind: Literal["value", "error", "crash", "timeout"]
-    dtype: str | None = None
     digest: str | None = None
     """Of the shape and the bits."""
     pattern: str | None = None
@@ -85,6 +120,30 @@ class Outcome(_Behaviour):
             message = f"{message[:140]} [...] {message[-90:]}"
         where = f" at {self.stage}" if self.stage not in (None, "run") else ""
         return f"{self.type}{where}: {message}" if self.type else message
+
+
+class Difference(Stored):
+    """The first wrong element of an output, in the call as it was sent."""
+
+    place: list[int]
+    expected: Any
+    got: Any
+    row: Row
+    """The index that it belongs to, and what became of that."""
+    depth: int
+    element: int | None = None
+    """Which of a pipeline's elements it is in."""
+
+
+class CallRecord(Stored):
+    """One call, where a result has several."""
+
+    expected: Expected
+    outcome: Outcome | None = None
+    """None if the call was not made, or has no output to show."""
+    failed: bool = False
+    circumstance: str = ""
+    """For a call that the suite made beside the case's own, in words."""
 
 
 class Result(Stored):
@@ -116,6 +175,12 @@ class Result(Stored):
     """The first call of a series was refused, so the later ones were not made."""
     expect_under: str = ""
     """The contract of a user's `expect` that did not apply, as the target is judged by another."""
+    calls: list[CallRecord] = []
+    """Each call of a written case that has several, the first included."""
+    extra: CallRecord | None = None
+    """The call that failed, as it was sent, if that is neither the case's own nor in `calls`."""
+    difference: Difference | None = None
+    """In the call that failed."""
 
     @property
     def unexpected(self) -> bool:
@@ -160,6 +225,8 @@ class CaseRecord(Stored):
     file: str | None = None
     """None for a shipped case."""
     has_negative_index: bool = False
+    calls: list[str] = []
+    """Each call on its own, for a written case that has several."""
 
     @property
     def is_generated(self) -> bool:
