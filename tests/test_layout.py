@@ -48,7 +48,7 @@ MAY_IMPORT = {
     "models": BELOW_ENGINE | {"engine"},
     "repro": BELOW_ENGINE | {"engine", "report"},
     "explore": BELOW_ENGINE | {"engine", "repro"},
-    "api": BELOW_ENGINE | {"engine", "models", "report", "explore"},
+    "api": BELOW_ENGINE | {"engine", "models", "report", "repro", "explore"},
     "cli": BELOW_ENGINE | {"engine", "models", "report", "bench", "repro", "explore", "api"},
     "conformance": BELOW_ENGINE | {"engine", "report", "api"},
     "pytest_plugin": set(),

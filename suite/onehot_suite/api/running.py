@@ -167,14 +167,14 @@ def execute(
 
 
 def _write(results: Results, out: Path) -> Path:
-    from onehot_suite.report import reading, writing  # They bring pandas and matplotlib.
+    from onehot_suite.api.reporting import report  # It brings pandas and matplotlib.
 
     folder = folder_for(out, complete=results.complete)
     for failure in results.shrunk:
         write_text(path := folder / f"{failure.name}.yaml", failure.text)
         failure.file = str(path)
     results.save(folder / "results.json")
-    writing.write_report(reading.Runs.of([results]), folder)
+    report([results], folder)
     return folder
 
 

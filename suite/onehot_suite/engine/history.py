@@ -47,10 +47,10 @@ class Bisection:
             for case in self._differing(before, after):
                 kinds[kind_of_change(old[case], new[case])].append(case)
             for kind, cases in sorted(kinds.items(), reverse=True):
-                outcomes = {case: (old[case].in_brief, new[case].in_brief) for case in cases}
-                found.append(
-                    Change(before=before, after=after, kind=kind, cases=cases, outcomes=outcomes)
-                )
+                change = Change(before=before, after=after, kind=kind, cases=cases)
+                change.outcomes = {c: (old[c].in_brief, new[c].in_brief) for c in cases}
+                change.answers = {c: (_answer(old[c]), _answer(new[c])) for c in cases}
+                found.append(change)
         return found
 
     def worse(self) -> list[str]:
@@ -98,3 +98,11 @@ class Bisection:
             except Unusable as reason:
                 self.skipped[version] = str(reason)
         return version in self.runs
+
+
+def _answer(result: Result) -> str:
+    if (outcome := result.outcome) is None:
+        return result.detail
+    if outcome.kind != "value":
+        return outcome.headline
+    return f"{outcome.dtype}, shape {tuple(outcome.shape or ())}: {outcome.contents}"

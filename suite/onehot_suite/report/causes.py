@@ -1,10 +1,14 @@
 """The known failures of a run, counted by their causes."""
 
+import re
+import shlex
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import pandas as pd
 
+from onehot_suite.spec.verdict import SILENT, effect_of
 from onehot_suite.stored.results import CauseRecord, DeviationRecord, Result, Results
 from onehot_suite.text import counted, in_words
 
@@ -17,17 +21,31 @@ NOUNS = {
 }
 """A deviation need not name a cause."""
 SORTED_BY = "A language model sorted the shipped causes."
-_SILENT = "silent wrong answer"
 _ELSEWHERE = "outside one-hot"
 _EFFECTS = (
-    _SILENT,
+    SILENT,
     "memory corruption",
+    "crash",
+    "hang",
     "crash or hang",
     "error or wrong answer",
     "malformed result",
     "needless error",
     "missing type support",
 )
+"""The worst first."""
+_UNSEEN = ("memory corruption", "missing type support")
+"""The effects that only the deviation can tell, as no symptom shows them."""
+_GITHUB_THREAD = re.compile(r"\b([\w-]+/[\w.-]+)#(\d+)")
+
+
+@dataclass(frozen=True)
+class Example:
+    """Of one deviation on one target."""
+
+    result: Result
+    effect: str
+    cases: int
 
 
 @dataclass(frozen=True)
@@ -48,6 +66,10 @@ class ShownCause:
         return self.record.kind if self.record else NO_CAUSE
 
     @property
+    def noun(self) -> str:
+        return NOUNS[self.kind].removeprefix("distinct ")
+
+    @property
     def heading(self) -> str:
         """Such as "Distinct bugs". Those of the other operations are listed apart."""
         kinds = f"{NOUNS[self.kind].capitalize()}s"
@@ -58,9 +80,34 @@ class ShownCause:
         return (self.record or next(iter(self.deviations.values()))).title
 
     @property
+    def effects(self) -> list[str]:
+        """All that its results show, the worst first."""
+        return self._effects(self.results)
+
+    @property
     def effect(self) -> str:
-        """The worst that its deviations have."""
-        return min((deviation.effect for deviation in self.deviations.values()), key=_severity)
+        return in_words(self.effects, "or")
+
+    @property
+    def targets_by_effect(self) -> dict[str, list[str]]:
+        """One cause can give a wrong answer on one target, and crash another."""
+        targets: dict[str, list[str]] = defaultdict(list)
+        for target in self.targets:
+            effects = self._effects(result for result in self.results if result.target == target)
+            targets[in_words(effects, "or")].append(target)
+        return targets
+
+    @property
+    def threads(self) -> dict[str, str]:
+        """The address of its upstream thread and of those that its basis cites, with a name."""
+        if not self.record:
+            return {}
+        cited = {
+            f"https://github.com/{repository}/issues/{number}": f"{repository}#{number}"
+            for repository, number in _GITHUB_THREAD.findall(self.record.basis)
+        }
+        has_own = self.record.upstream.startswith(("https://", "http://"))
+        return ({self.record.upstream: self.record.upstream} if has_own else {}) | cited
 
     @property
     def targets(self) -> list[str]:
@@ -73,6 +120,26 @@ class ShownCause:
 
     def cases_of(self, deviation: str) -> list[str]:
         return list(dict.fromkeys(result.case for result in self.results_of(deviation)))
+
+    def examples_of(self, deviation: str) -> list[Example]:
+        """One for each target that showed it."""
+        by_target: dict[str, list[Result]] = defaultdict(list)
+        for result in self.results_of(deviation):
+            by_target[result.target].append(result)
+        return [
+            Example(its[0], in_words(self._effects(its), "or"), len(its))
+            for its in by_target.values()
+        ]
+
+    def _effects(self, results: Iterable[Result]) -> list[str]:
+        effects = {_effect(each, self.deviations[str(each.deviation)]) for each in results}
+        return sorted(effects, key=lambda effect: (_severity(effect), effect))
+
+
+def _effect(result: Result, deviation: DeviationRecord) -> str:
+    if result.symptom is None or deviation.effect in _UNSEEN:
+        return deviation.effect
+    return effect_of(result.symptom)
 
 
 def shown_causes(results: Results, target: str | None = None) -> list[ShownCause]:
@@ -88,10 +155,12 @@ def shown_causes(results: Results, target: str | None = None) -> list[ShownCause
         record = results.causes.get(name) if named else None
         operations = list(dict.fromkeys(results.cases[result.case].operation for result in its))
         causes.append(ShownCause(name, record, deviations, its, operations))
-    return sorted(
-        causes,
-        key=lambda c: (not c.is_one_hots, list(NOUNS).index(c.kind), _severity(c.effect), c.id),
-    )
+    return sorted(causes, key=_rank)
+
+
+def _rank(cause: ShownCause) -> tuple[bool, int, int, str]:
+    kind = list(NOUNS).index(cause.kind)
+    return not cause.is_one_hots, kind, _severity(cause.effects[0]), cause.id
 
 
 def by_heading(results: Results) -> dict[str, list[ShownCause]]:
@@ -111,7 +180,7 @@ def counts_by_kind(results: Results, target: str | None = None) -> str:
 
 
 def _counts(causes: list[ShownCause]) -> str:
-    silent = sum(cause.kind == "bug" and cause.effect == _SILENT for cause in causes)
+    silent = sum(cause.kind == "bug" and SILENT in cause.effects for cause in causes)
     parts = [
         counted(count, NOUNS[kind]) + (f" ({silent} silent)" if kind == "bug" else "")
         for kind, count in Counter(cause.kind for cause in causes).items()
@@ -146,6 +215,11 @@ def deviations_table(results: Results) -> pd.DataFrame:
     ]
     columns = ["effect", "deviation", "fault", "reason", "targets", "cases", "example", "releases"]
     return pd.DataFrame(rows, columns=[*columns, "cause", "kind"])
+
+
+def repro_command(result: Result) -> str:
+    target = result.target.partition(" #")[0]
+    return shlex.join(["onehot-suite", "repro", result.case, "--target", target])
 
 
 def _severity(effect: str) -> int:

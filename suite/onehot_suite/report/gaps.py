@@ -1,16 +1,22 @@
 """What was not run or not timed, in sentences. A report says it before anything can mislead."""
 
 from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 
 from onehot_suite.report.reading import Runs
+from onehot_suite.spec.case import Labelled
+from onehot_suite.spec.loading.selection import HUGE
 from onehot_suite.stored.problems import problems
-from onehot_suite.stored.results import Results
+from onehot_suite.stored.results import Results, TargetRecord
 from onehot_suite.stored.timings import Timings
 from onehot_suite.text import counted, first_and_more, in_words
 
 
-def not_run(runs: Runs) -> list[str]:
-    """Whatever did not run, or went wrong outside any one case."""
+def not_run(runs: Runs, left_out: Sequence[Labelled] = ()) -> list[str]:
+    """Whatever did not run, or went wrong outside any one case.
+
+    `left_out` has the shipped cases that no target was given.
+    """
     results = runs.results
     lines = []
     files: list[Results | Timings] = [results, *runs.timings]
@@ -18,36 +24,17 @@ def not_run(runs: Runs) -> list[str]:
         if not file.complete:
             lines.append("A run was interrupted, so its results are incomplete.")
         for name, target in file.targets.items():
-            if target.start_error:
-                lines.append(f"{name} could not start: {target.start_error}")
-            lines += [f"{name}: {incident}" for incident in target.incidents]
-            lines += [f"{name} did not run {c}: {why}." for c, why in target.no_memory.items()]
-            if target.declined:
-                lines.append(
-                    f"{name} declined what its contract covers: {'; '.join(target.declined)}."
-                )
-            if target.never_sent:
-                lines.append(f"{name} was not tested with: {'; '.join(target.never_sent)}.")
+            lines += _of_target(runs.named(name), target)
     for problem in problems(results):
         if problem.kind in ("not tried", "corrupting") and (
             problem.case not in results.targets[problem.target].no_memory
         ):
-            lines.append(
-                f"Your case {problem.case} is not shown to work on {problem.target}: {problem.text}"
-            )
-    lines += unused_expects(results)
-    stale = {(r.target, name) for r in results.results for name in r.stale}
+            name = runs.named(problem.target)
+            lines.append(f"Your case {problem.case} is not shown to work on {name}: {problem.text}")
+    lines += unused_expects(results, runs.named)
+    stale = {(runs.named(r.target), name) for r in results.results for name in r.stale}
     lines += [f"{target}: the deviation {name} is stale." for target, name in sorted(stale)]
-
-    partial: dict[int, list[str]] = defaultdict(list)
-    for name, missing in results.written_not_run().items():
-        if missing:
-            partial[missing].append(name)
-    for count, names in sorted(partial.items()):
-        lines.append(f"{counted(count, 'case')} did not run on {in_words(names)}.")
-    swept = results.swept()
-    if swept and (others := [name for name in results.targets if name not in swept]):
-        lines.append(f"The sweep did not run on {in_words(others)}.")
+    lines += [*_on_no_target(left_out), *_on_some_targets(runs)]
     if results.not_installed:
         lines.append(f"These targets were not installed: {in_words(results.not_installed)}.")
     if any(file.targets for file in files) and not any(map(_used_a_gpu, files)):
@@ -55,12 +42,51 @@ def not_run(runs: Runs) -> list[str]:
     return list(dict.fromkeys(lines))
 
 
-def unused_expects(results: Results) -> list[str]:
+def _of_target(name: str, target: TargetRecord) -> Iterator[str]:
+    if target.start_error:
+        yield f"{name} could not start: {target.start_error}"
+    yield from (f"{name}: {incident}" for incident in target.incidents)
+    yield from (f"{name} did not run {case}: {why}." for case, why in target.no_memory.items())
+    if target.declined:
+        yield f"{name} declined what its contract covers: {'; '.join(target.declined)}."
+    if target.never_sent:
+        yield f"{name} was not tested with: {'; '.join(target.never_sent)}."
+
+
+def _on_no_target(left_out: Sequence[Labelled]) -> Iterator[str]:
+    huge = [case.id for case in left_out if HUGE in case.tags]
+    if others := len(left_out) - len(huge):
+        yield f"The selection left out {counted(others, 'shipped case')}."
+    if huge:
+        yield (
+            f"No target ran {counted(len(huge), 'huge case')}, of several GiB each: "
+            f'{in_words(huge)}. "-k {HUGE}" selects them.'
+        )
+
+
+def _on_some_targets(runs: Runs) -> Iterator[str]:
+    results = runs.results
+    partial: dict[int, list[str]] = defaultdict(list)
+    for name, missing in results.written_not_run().items():
+        if missing:
+            partial[missing].append(runs.named(name))
+    if partial:
+        (fewest, names), *others = sorted(partial.items())
+        rest = "".join(f"; {count:,} on {in_words(its)}" for count, its in others)
+        yield f"{counted(fewest, 'case')} did not run on {in_words(names)}{rest}."
+    swept = results.swept()
+    if not swept and any(not case.own for case in results.cases.values()):
+        yield "The sweep of generated cases did not run."
+    elif swept and (unswept := [runs.named(n) for n in results.targets if n not in swept]):
+        yield f"The sweep did not run on {in_words(unswept)}."
+
+
+def unused_expects(results: Results, named: Callable[[str], str] = str) -> list[str]:
     """Where an `expect` of the user's did not apply."""
     targets: dict[tuple[str, str], list[str]] = defaultdict(list)
     for result in results.results:
         if result.expect_under:
-            targets[result.case, result.expect_under].append(result.target)
+            targets[result.case, result.expect_under].append(named(result.target))
     cases: dict[tuple[str, str], list[str]] = defaultdict(list)
     for (case, contract), its in targets.items():
         cases[contract, in_words(its, "or")].append(case)

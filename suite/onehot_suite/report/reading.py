@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +60,16 @@ class Runs:
         for result in runs.results.results:  # A file need not describe its cases.
             runs.results.cases.setdefault(result.case, CaseRecord(call=""))
         return runs
+
+    @cached_property
+    def ours(self) -> set[str]:
+        """The targets that are this project's own one-hot."""
+        files: list[Results | Timings] = [self.results, *self.timings]
+        return {n for file in files for n, each in file.targets.items() if each.kind == "in-house"}
+
+    def named(self, target: str) -> str:
+        """As a report names it, since `numpy` would pass for NumPy's own."""
+        return f"{target} (ours)" if target in self.ours else target
 
     def _merge(self, file: Results) -> None:
         merged = self.results

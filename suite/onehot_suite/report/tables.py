@@ -8,7 +8,7 @@ from onehot_suite.report.changes import changes
 from onehot_suite.report.explaining import what_is_wrong
 from onehot_suite.report.outcome_groups import by_case, group_by_outcome, headline_cases
 from onehot_suite.report.reading import Runs, listed, machine
-from onehot_suite.stored.results import Result, Results
+from onehot_suite.stored.results import FailureGroup, Result, Results
 
 LABELS = ("pass", "known", "fail", "crash", "timeout", "unsupported", "undefined")
 NOT_RUN = "not run"
@@ -61,17 +61,25 @@ def questions(results: Results) -> pd.DataFrame:
 
 
 def _promise(result: Result) -> str:
-    if result.verdict == "unsupported":
-        return "nothing: not supported"
-    if result.verdict == "undefined":
-        return "nothing"
-    if result.verdict == "pass":
-        return "the same"
-    if result.expected is None:
-        return "BROKEN: not recorded"
-    if result.expected.kind == "undefined":
-        return "BROKEN: no harm elsewhere"
-    return f"BROKEN: {result.expected.behaviour}"
+    kept = {
+        "pass": "this answer",
+        "undefined": "no particular answer",
+        "unsupported": "no answer, as it does not support the call",
+    }
+    return kept.get(result.verdict) or f"broken: {_broken_promise(result)}"
+
+
+def _broken_promise(result: Result) -> str:
+    expected = result.expected
+    if expected is None:
+        return "the promise was not recorded"
+    if expected.kind == "undefined":
+        return "it must not crash, or spoil the rows of valid indices"
+    if expected.kind == "error":
+        return "it should raise a deliberate error"
+    if result.symptom == "wrong-dtype":
+        return "it should give another type"
+    return f"it should give {expected.behaviour}"
 
 
 def differences(results: Results) -> pd.DataFrame:
@@ -109,12 +117,18 @@ def failures(results: Results) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["target", "case", "verdict", "call", "detail"])
 
 
+def first_failures(results: Results) -> list[tuple[FailureGroup, Result]]:
+    """Each group of unexpected failures, with the one that stands for it."""
+    cells = {(r.target, r.case): r for r in results.results if r.unexpected}
+    firsts = ((group, cells.get((group.target, group.cases[0]))) for group in results.groups)
+    return [(group, first) for group, first in firsts if first]
+
+
 def failure_groups(results: Results) -> pd.DataFrame:
     """A row for each group."""
-    cells = {(r.target, r.case): r for r in results.results if r.unexpected}
-    rows = []
-    for group in results.groups:
-        if first := cells.get((group.target, group.cases[0])):
-            rows.append((group.target, len(group.cases), group.shared, *_failure(first, results)))
+    rows = [
+        (group.target, len(group.cases), group.shared, *_failure(first, results))
+        for group, first in first_failures(results)
+    ]
     columns = ["target", "cases", "in common", "smallest", "verdict", "call", "detail"]
     return pd.DataFrame(rows, columns=columns)

@@ -6,6 +6,7 @@ from typing import get_args
 
 from onehot_suite.spec.verdict import Symptom
 from onehot_suite.stored.history import Change, History, ReleaseRecord
+from onehot_suite.stored.results import Results
 from onehot_suite.text import counted, first_and_more
 
 _WITHOUT_DETAIL = {"crash": "crashes", "timeout": "hangs", "unsupported": "cannot take the call"}
@@ -14,6 +15,16 @@ _WITH_DETAIL = {
     "fail": ("gives a wrong output", "wrongly raises ERROR"),
     "undefined": ("gives an output where none is promised", "raises ERROR, which it may"),
     "unsupported": ("gives an output", "refuses the call with ERROR"),
+}
+_WRONG: dict[str, str] = {
+    "extra-hot": "gives an extra hot element",
+    "missing-hot": "leaves out a hot element",
+    "moved-hot": "puts a hot element in the wrong place",
+    "wrong-value": "gives a wrong value",
+    "wrong-shape": "gives the wrong shape",
+    "wrong-dtype": "gives the wrong type",
+    "accepted": "gives an output where it should raise",
+    "accepted-as-class": "gives a class where it should raise",
 }
 
 
@@ -29,11 +40,16 @@ class Group:
         if self.outcomes is None:
             return "the outcomes were not recorded"
         was, now = map(_in_words, self.outcomes)
-        return (
-            f"before, it {was}; after, it {now}"
-            if was != now
-            else f"it {now}, and the output changes"
-        )
+        if was == now:
+            return f"it {now}, and the output changes"
+        return f"before, it {was}; after, it {now}"
+
+    @property
+    def before_and_after(self) -> tuple[str, str]:
+        if self.outcomes is None:
+            return "not recorded", "not recorded"
+        was, now = map(_in_words, self.outcomes)
+        return was, "gives another output" if was == now else now
 
     @property
     def sentence(self) -> str:
@@ -54,9 +70,9 @@ def _in_words(brief: str) -> str:
         return _WITHOUT_DETAIL.get(verdict, verdict)
     gives, raises = _WITH_DETAIL.get(verdict, (brief, brief))
     is_value = detail == "a value" or detail in get_args(Symptom)
-    if detail.startswith("accepted"):
-        return "gives an output where it should raise"
-    return gives if is_value else raises.replace("ERROR", f"the exception {detail}")
+    if is_value:
+        return _WRONG.get(detail, gives)
+    return raises.replace("ERROR", f"the exception {detail}")
 
 
 def groups(change: Change) -> list[Group]:
@@ -65,6 +81,16 @@ def groups(change: Change) -> list[Group]:
     for case in change.cases:
         cases[change.outcomes.get(case)].append(case)
     return sorted((Group(*each) for each in cases.items()), key=lambda group: -len(group.cases))
+
+
+def faults_begun(history: History, change: Change, results: Results) -> list[str]:
+    """The titles of the known faults that begin with it."""
+    return [
+        deviation.title
+        for deviation in results.deviations.values()
+        if change.kind == "regressed"
+        and deviation.introduced_in.get(history.target) == change.after
+    ]
 
 
 def steps(history: History) -> list[Step]:

@@ -1,6 +1,7 @@
 """Writes a report: one HTML page, Markdown for a CI summary, and CSV tables."""
 
 import re
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from onehot_suite.report import (
     bad_indices,
     causes,
     changes,
+    explaining,
     gaps,
     glossary,
     outcome_groups,
@@ -22,15 +24,27 @@ from onehot_suite.report import (
     timing_tables,
 )
 from onehot_suite.report.matrix_data import matrix_json
+from onehot_suite.report.overview import Overview
 from onehot_suite.report.reading import Runs, listed, machine
 from onehot_suite.report.timing_section import TimingSection
+from onehot_suite.spec.case import Labelled
 from onehot_suite.stored.files import write_text
 from onehot_suite.stored.problems import headline, problems
 from onehot_suite.stored.scan import Scan
-from onehot_suite.text import counted, in_words, one_line, printable
+from onehot_suite.text import counted, first_and_more, in_words, numbered, one_line, printable
+
+_SCRIPTS_FOLDER = "bugs"
+Cell = tuple[str, str]
+"""A target and a case."""
 
 
-def write_report(runs: Runs, folder: Path) -> Path:
+def write_report(
+    runs: Runs,
+    folder: Path,
+    scripts: Mapping[Cell, str] | None = None,
+    left_out: Sequence[Labelled] = (),
+) -> Path:
+    """`scripts` reproduce examples of bugs. `left_out` has the shipped cases that did not run."""
     results = runs.results.without_quiet_sweep()
     sections = [TimingSection.of(timings) for timings in runs.timings]
     frames = {
@@ -63,15 +77,15 @@ def write_report(runs: Runs, folder: Path) -> Path:
         "failure_groups": tables.failure_groups(results),
         "known": causes.counts_by_kind(results),
         "nouns": causes.NOUNS,
-        "not_run": gaps.not_run(runs),
+        "not_run": gaps.not_run(runs, left_out),
+        "scripts": _write_scripts(scripts or {}, folder),
         "not_timed": gaps.not_timed,
         "environments": runs.environments,
-        "our_targets": {
-            name
-            for targets in (results.targets, *(timings.targets for timings in runs.timings))
-            for name, target in targets.items()
-            if target.kind == "in-house"
-        },
+        "our_targets": runs.ours,
+        "named": runs.named,
+        "overview": Overview.of(runs),
+        "first_failures": tables.first_failures(results),
+        "explaining": explaining,
         "tally": runs.results.tally(),
         "headline_cases": outcome_groups.headline_cases(results),
         "bad_indices": bad_indices.table(results),
@@ -95,6 +109,18 @@ def write_report(runs: Runs, folder: Path) -> Path:
     return folder / "index.html"
 
 
+def _write_scripts(scripts: Mapping[Cell, str], folder: Path) -> dict[Cell, str]:
+    """Gives the path of each, from the page."""
+    paths: dict[Cell, str] = {}
+    for cell, text in scripts.items():
+        # With a hyphen in its name, a script cannot hide a module that it imports.
+        stem = "-".join(re.findall("[a-z0-9]+", " ".join(cell).lower()))
+        names = (f"{_SCRIPTS_FOLDER}/{name}.py" for name in numbered(stem, "-"))
+        paths[cell] = next(name for name in names if name not in paths.values())
+        write_text(folder / paths[cell], text)
+    return paths
+
+
 def write_scan(scan: Scan, folder: Path) -> None:
     sites, left_out = scan_text.site_texts(scan)
     context = {"headline": scan_text.headline(scan), "basis": scan_text.basis(scan)}
@@ -115,10 +141,17 @@ def _templates() -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     templates.filters |= {"text": markdown_text, "table": _markdown_table, "one_line": one_line}
-    templates.filters |= {"counted": counted, "in_words": in_words}
+    templates.filters |= {"counted": counted, "in_words": in_words, "fenced": fenced}
+    templates.filters |= {"first_and_more": first_and_more, "named": _named}
     templates.globals["address"] = lambda **state: f"#{urlencode(state, safe='/')}"
     templates.globals["zip"] = zip
     return templates
+
+
+@jinja2.pass_context
+def _named(context: jinja2.runtime.Context, target: str) -> Any:
+    """So that `map` can mark ours in a list of targets."""
+    return context["named"](target)
 
 
 def markdown_text(value: Any) -> str:
@@ -127,6 +160,12 @@ def markdown_text(value: Any) -> str:
     marks = r"[\\`*|~$#!@]|(?<![^\W_])_|_(?![^\W_])|\](?=[(:\[])|:(?=//)|(?<=www)\."
     escaped = re.sub(marks, r"\\\g<0>", line)
     return escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def fenced(text: str, language: str = "") -> str:
+    """A block of code in Markdown, which nothing in the text can end."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{printable(text).strip()}\n{fence}"
 
 
 def _markdown_table(frame: pd.DataFrame) -> str:

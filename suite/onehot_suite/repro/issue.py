@@ -1,6 +1,5 @@
 """A draft of an upstream issue for one result."""
 
-import re
 from pathlib import Path
 
 import jinja2
@@ -9,7 +8,7 @@ from onehot_suite.judge.prepared_case import PreparedCase
 from onehot_suite.judge.prepared_pipeline import PreparedPipeline
 from onehot_suite.judge.rules import rules_for
 from onehot_suite.report.reading import listed, machine
-from onehot_suite.report.writing import markdown_text
+from onehot_suite.report.writing import fenced, markdown_text
 from onehot_suite.spec.describing import describe_call
 from onehot_suite.spec.verdict import FAILURES
 from onehot_suite.stored.results import Result, Results
@@ -30,7 +29,7 @@ def issue(results: Results, prepared: PreparedCase, script: str, printed: str) -
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters |= {"text": markdown_text, "fenced": _fenced}
+    templates.filters |= {"text": markdown_text, "fenced": fenced}
     return templates.get_template("issue.md.jinja").render(
         result=result,
         failed=result.verdict in FAILURES,
@@ -59,8 +58,3 @@ def _bases(prepared: PreparedCase) -> list[str]:
     contract = prepared.contract
     rules = rules_for(prepared.adapted.sent, contract).values()
     return list(dict.fromkeys([*(r.basis for r in rules if r.basis), contract.signature.basis]))
-
-
-def _fenced(text: str, language: str = "") -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}{language}\n{text.strip()}\n{fence}"

@@ -8,7 +8,7 @@ import signal
 import subprocess
 import tempfile
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -56,12 +56,14 @@ def script(
     extra: ExtraCall | None = None,
     seconds: float = PATIENCE_SECONDS,
     earlier: Sequence[PreparedCase] = (),
+    seen_with: Mapping[str, str] | None = None,
 ) -> str:
     """It exits with 0 if the framework keeps its contract on this call, and with 1 if not.
 
     It is made from the source of the target's adapter, and of `onehot_targets.standalone`.
     `extra` is the call that failed, if that was not the case's own. The `earlier` cases are
-    called first, in the same process, and are not judged.
+    called first, in the same process, and are not judged. `seen_with` has the versions, if they
+    are not those that are installed.
     """
     if isinstance(prepared, PreparedPipeline):
         last = _pipeline(prepared, extra)
@@ -89,7 +91,7 @@ def script(
         steps[len(starting) : -1] = map(_unjudged, steps[len(starting) : -1])
         text, now_used = listing(program, first, steps)
         if now_used <= used:
-            return _HEADING.format(target.name, target.packages) + text
+            return _HEADING.format(target.name, seen_with or target.packages) + text
         used |= now_used
 
 

@@ -10,7 +10,7 @@ from onehot_suite.errors import unknown
 from onehot_suite.spec.call_properties import PROPERTIES, Measures
 from onehot_suite.spec.numbers import DepthType, IndexType, OutputType
 from onehot_suite.spec.record import FieldError, Name, Record
-from onehot_suite.spec.verdict import Symptom
+from onehot_suite.spec.verdict import SILENT, Symptom, effect_of
 from onehot_targets.call import Layout, name_of
 from onehot_targets.operands import Operation
 
@@ -180,24 +180,16 @@ class Deviation(Record):
     @property
     def effect(self) -> str:
         """It is silent only if every symptom is a wrong answer that nothing tells of."""
-        shows = set(self.shows)
-        errors = {"error", "accident", "declined", "bad-status"}
-        malformed = {
-            "malformed-sparse",
-            "not-an-array",
-            "shared-rows",
-            "wrong-announcement",
-            "wrong-graph",
-        }
-        if self.corrupts_memory or "overrun" in shows:
+        effects = set(map(effect_of, self.shows))
+        if self.corrupts_memory or "memory corruption" in effects:
             return "memory corruption"
         if self.kills_worker:
             return "crash or hang"
         if self.missing_support:
             return "missing type support"
-        if shows & errors:
-            return "needless error" if shows <= errors else "error or wrong answer"
-        return "malformed result" if shows & malformed else "silent wrong answer"
+        if "needless error" in effects:
+            return "needless error" if len(effects) == 1 else "error or wrong answer"
+        return "malformed result" if "malformed result" in effects else SILENT
 
     def explains(self, symptom: Symptom | None, message: str | None) -> bool:
         """`message` is what the error or the crash said, if there was one."""

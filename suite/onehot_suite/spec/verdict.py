@@ -35,3 +35,23 @@ Symptom = Literal[
     "bad-expect",
     "suite-error",
 ]
+
+SILENT = "silent wrong answer"
+_LOUD: dict[str, tuple[Symptom, ...]] = {
+    "memory corruption": ("overrun",),
+    "crash": ("crash",),
+    "hang": ("timeout",),
+    "needless error": ("error", "accident", "declined", "bad-status"),
+    "malformed result": (
+        "malformed-sparse",
+        "not-an-array",
+        "shared-rows",
+        "wrong-announcement",
+        "wrong-graph",
+    ),
+}
+
+
+def effect_of(symptom: Symptom) -> str:
+    """What the caller sees of it."""
+    return next((effect for effect, symptoms in _LOUD.items() if symptom in symptoms), SILENT)

@@ -24,6 +24,8 @@ class Change(Stored):
     cases: list[str]
     outcomes: dict[str, tuple[str, str]] = {}
     """For each case, a few words on what it gave before and after."""
+    answers: dict[str, tuple[str, str]] = {}
+    """For each case, the output or the error's message before and after."""
 
 
 class ReleaseRecord(Stored):
