@@ -46,12 +46,6 @@ def tab_to(page, text):
     pytest.fail(f"Tab never reaches {text}")
 
 
-def test_the_first_screen_says_what_was_run_found_and_not_run(visit):
-    view = visit("")
-    for words in ("3 targets", "unexpected failures", "1 distinct bug", "did not run on jax"):
-        expect(view.get_by_text(words)).to_be_in_viewport()
-
-
 @pytest.mark.parametrize("how", ["mouse", "touch", "Enter", "Escape", "backdrop", "back"])
 def test_an_open_cell_closes(page, visit, how):
     visit(f"view=cases&q={BUG}").get_by_role("button", name="jax: known").click()

@@ -35,9 +35,8 @@ def test_a_deviation_with_no_range_holds_for_every_release(suite, cache, write, 
     ran = suite("run", cases, "--target=madeup==1.0", "--target=madeup==1.4")
     assert ran.returncode == 0
     assert "STALE  madeup==1.4" in ran.stdout
-    assert (
-        "minus-one: before, it gives a wrong output; after, it gives the right output" in ran.stdout
-    )
+    change = "before, it gives an extra hot element; after, it gives the right output"
+    assert f"minus-one: {change}" in ran.stdout
 
 
 def test_history_names_the_fix_and_reuses_its_runs(suite, cache, write, tmp_path):

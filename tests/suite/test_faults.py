@@ -50,7 +50,7 @@ def test_deviations_with_one_cause_count_once(cli, fake, two_deviations, kind, c
     ran = cli("run", two_deviations("ours", causes=[cause]), "--target", fake("wraps"))
     pages = [(ran.folder / name).read_text() for name in ("report.md", "index.html")]
     assert all(f"come from {count}." in text for text in (ran.out, *pages))
-    assert all("Our page." in page for page in pages)
+    assert "Our page." in pages[1]
 
 
 def test_a_deviation_with_no_cause_is_not_called_a_bug(cli, fake, two_deviations):

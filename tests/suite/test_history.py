@@ -98,6 +98,12 @@ def test_text_in_a_history_stays_text(cli, tmp_path):
     assert markup not in (folder / "index.html").read_text() + (folder / "report.md").read_text()
 
 
+def test_a_change_keeps_what_was_given_before_and_after():
+    [change] = bisect(lambda minor, *_: refusal("bad") if minor > 7 else WRONG).changes()
+    before, after = change.answers["a"]
+    assert (before.endswith("[0, 1]"), after) == (True, "ValueError: bad")
+
+
 def test_a_call_that_is_lost_or_begins_to_fail_is_worse():
     not_made = ("unsupported", None)
     ends = {"lost": (RIGHT, not_made), "bad": (not_made, WRONG), "gained": (not_made, RIGHT)}

@@ -1,10 +1,17 @@
 import csv
 import json
+import re
+import shlex
+import subprocess
+import sys
 
 import pytest
 
+from onehot_suite.report.causes import counts_by_kind, shown_causes
 from onehot_suite.report.reading import read
 from onehot_suite.report.timing_tables import ranking, timing_table
+from onehot_suite.report.writing import fenced
+from onehot_suite.stored.results import Results
 
 HOSTILE = "=1+1</script><img src=x onerror=alert(1)>|[a](b)"
 
@@ -12,6 +19,10 @@ HOSTILE = "=1+1</script><img src=x onerror=alert(1)>|[a](b)"
 def rows(path):
     with path.open(newline="") as file:
         return list(csv.DictReader(file))
+
+
+def outside_code(markdown):
+    return re.sub(r"^(`{3,})\n.*?^\1$", "", markdown, flags=re.MULTILINE | re.DOTALL)
 
 
 def test_results_hold_the_fixed_fields_in_strict_json(cli, write):
@@ -31,14 +42,14 @@ def test_differences_are_observed_and_lead_with_the_negative_index(cli, fake):
     first, second = rows(ran.folder / "questions.csv")[:2]
     assert first["question"] == "Index -1, depth 3"
     assert (first["observed"], first["targets"]) == ("all off", "numpy")
-    assert (second["observed"], second["promised"]) == ("class 2", "BROKEN: all off")
+    assert (second["observed"], second["promised"]) == ("class 2", "broken: it should give all off")
 
 
 def test_a_target_cannot_break_a_promise_that_it_never_made(cli):
     ran = cli("run", "--target", "numpy@jax", "-k", "depth/zero")
     [row] = rows(ran.folder / "questions.csv")
     assert ran.verdicts["depth/zero"] == "undefined"
-    assert (row["question"], row["promised"]) == ("Depth 0", "nothing")
+    assert (row["question"], row["promised"]) == ("Depth 0", "no particular answer")
 
 
 def test_shards_merge_and_what_did_not_run_is_not_a_pass(cli):
@@ -83,7 +94,7 @@ def test_a_users_text_stays_text(hostile):
     assert "\x1b" not in hostile.out
     assert "\x07" not in hostile.out
     assert rows(hostile.folder / "matrix.csv")[0]["case"] == f"'{HOSTILE}"
-    markdown = (hostile.folder / "report.md").read_text()
+    markdown = outside_code((hostile.folder / "report.md").read_text())
     assert "<img" not in markdown
     assert r"\|[a\](b)" in markdown
     assert "<img" not in (hostile.folder / "index.html").read_text()
@@ -100,3 +111,78 @@ def test_a_reused_chart_and_its_table_have_one_fastest_peer(timings):
         "torch": 0.2,
     }
     assert timing_table(run).set_index("target").loc["cpp", "times_fastest_peer"] == 4
+
+
+def test_no_text_can_end_its_block_of_code():
+    assert outside_code(fenced("a\n```\n<img>\n````\n\x1b")) == ""
+
+
+def with_one_bug(symptoms):
+    """Its deviation is on record as silent, and shows these symptoms on each target."""
+    deviation = {"title": "", "reason": "", "effect": "silent wrong answer", "seen_in": {}}
+    failure = {"case": "a", "verdict": "fail", "known": True, "adapted": [], "outcome": None}
+    return Results(
+        format=1,
+        environment={},
+        targets={name: {"version": "1", "contract": "torch"} for name in symptoms},
+        results=[
+            failure | {"target": name, "symptom": symptom, "deviation": "d"}
+            for name, its in symptoms.items()
+            for symptom in its
+        ],
+        cases={"a": {"call": ""}},
+        deviations={"d": deviation | {"case": "a", "cause": "c"}},
+        causes={"c": {"kind": "bug", "title": "", "basis": "As in a-b/c#12.", "upstream": "js:x"}},
+    )
+
+
+def test_a_fault_is_labelled_by_what_each_target_showed():
+    results = with_one_bug({"a": ["error"], "b": ["crash", "extra-hot"], "c": ["error"]})
+    [cause] = shown_causes(results)
+    assert cause.targets_by_effect == {
+        "needless error": ["a", "c"],
+        "silent wrong answer or crash": ["b"],
+    }
+    assert counts_by_kind(results) == "1 distinct bug (1 silent)"
+    assert counts_by_kind(results, "a") == "1 distinct bug (0 silent)"
+
+
+def test_a_basis_links_to_the_threads_that_it_cites_and_to_nothing_but_the_web():
+    [cause] = shown_causes(with_one_bug({"a": ["error"]}))
+    assert cause.threads == {"https://github.com/a-b/c/issues/12": "a-b/c#12"}
+
+
+def test_a_bugs_script_is_made_without_its_framework_and_shows_the_bug(cli, tmp_path):
+    ran = cli("run", "-k", "float-index/half", "--target", "onnx-reference", "--out", "run")
+    saved = json.loads((ran.folder / "results.json").read_text())
+    saved["targets"]["onnx-reference"]["packages"]["onnx"] = "0.0.7"
+    (tmp_path / "results.json").write_text(json.dumps(saved))
+    without_onnx = "import sys; sys.modules['onnx'] = None; import onehot_suite.__main__"
+    command = [sys.executable, "-c", without_onnx, "report", "results.json", "--out=again"]
+    subprocess.run(command, check=True, cwd=tmp_path)
+    name = "bugs/onnx-reference-float-index-half.py"
+    assert (ran.folder / name).exists()
+    assert "'onnx': '0.0.7'" in (tmp_path / "again" / name).read_text()
+    assert subprocess.run([sys.executable, tmp_path / "again" / name]).returncode == 1
+
+    saved["cases"]["float-index/half"]["call"] = "what an older case of that id called"
+    (tmp_path / "results.json").write_text(json.dumps(saved))
+    assert not (cli("report", "results.json").folder / "bugs").exists()
+
+
+def test_the_shipped_cases_that_no_target_ran_are_told(cli, write):
+    shipped = cli("run", "--target", "numpy", "-k", "mnn/vector").folder / "report.md"
+    assert "No target ran 4 huge cases" in shipped.read_text()
+    assert re.search(r"The selection left out \d{3} shipped cases", shipped.read_text())
+    own = write({"id": "a", "indices": [0], "depth": 2})
+    assert "huge" not in (cli("run", own, "--target", "numpy").folder / "report.md").read_text()
+
+
+def test_the_summary_is_short_marks_ours_and_has_a_command_that_reruns_a_failure(cli, fake):
+    ran = cli("run", "--target", "numpy", "--target", fake("wraps"), "-k", "range/ or mnn/")
+    summary = (ran.folder / "report.md").read_text()
+    assert summary.splitlines()[2].startswith("**The run fails, with")
+    assert len(summary.splitlines()) < 100
+    assert set(re.findall(r"\bnumpy\b.{0,7}", outside_code(summary))) == {"numpy (ours)"}
+    command = re.search("^rerun: onehot-suite (.*)", summary, re.MULTILINE)[1]
+    assert cli(*shlex.split(command)).status == 1
