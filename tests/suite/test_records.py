@@ -23,6 +23,9 @@ def refuses_a_negative(labels, depth):
         raise ValueError("negative")
     return eye(labels, depth)
 
+def spoils_a_negative(labels, depth):
+    return eye(labels, depth) if (labels >= 0).all() else None
+
 seen = {}
 def remembers(labels, depth):
     return seen.setdefault(id(labels), (labels, eye(labels, depth)))[1].copy()
@@ -55,7 +58,12 @@ def test_each_call_of_a_series_is_kept(run):
 
 @pytest.mark.parametrize(
     ("target", "kind"),
-    [("wraps", "value"), ("refuses_a_negative", "error"), ("dies_on_a_negative", "crash")],
+    [
+        ("wraps", "value"),
+        ("refuses_a_negative", "error"),
+        ("dies_on_a_negative", "crash"),
+        ("spoils_a_negative", "error"),
+    ],
 )
 def test_a_series_shows_the_call_that_failed_and_those_not_made(run, target, kind):
     first, second, third = run(target, **SERIES)["calls"]

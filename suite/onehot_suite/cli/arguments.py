@@ -68,7 +68,10 @@ _SHARED: dict[str, dict[str, Any]] = {
         "metavar": "PATH",
         "help": "run every target with this Python, whose environment is left as it is",
     },
-    "-k": {"metavar": "EXPR", "help": 'pick by id and tag, as in pytest: "mnn and not axis"'},
+    "-k": {
+        "metavar": "EXPR",
+        "help": 'pick by id and tag, as in pytest: "mnn and not axis". id=ID picks one case alone',
+    },
     "--operation": {
         "metavar": "NAME",
         "help": f"make only calls of {_OPERATIONS}. Your own function is then taken to compute it",

@@ -17,7 +17,7 @@ from onehot_suite.explore.factors import LARGE_SIZES, MIB, SIZES, Factors, Row, 
 from onehot_suite.explore.neighbours import changes_of, with_neighbour
 from onehot_suite.spec.case import ONCE, SWEEP, Case, Labelled
 from onehot_suite.spec.contract import Contract
-from onehot_suite.spec.loading.selection import matching
+from onehot_suite.spec.loading.selection import BY_ID, matching
 from onehot_targets.call import dtype_named
 
 STRENGTH = 3
@@ -63,6 +63,8 @@ def _like_together(call: tuple[Row, Fields]) -> tuple[int, ...]:
 def may_match(select: str) -> bool:
     """False if `-k` cannot pick any generated case, so that none need be made."""
     folders = (f"{SWEEP}/", f"{SWEEP}/neighbours/")
+    if select.startswith(BY_ID):
+        return select.removeprefix(BY_ID).startswith(folders)
     for word in re.findall(r"[^\s()]+", select.lower()):
         start = word.rstrip("0123456789abcdef")
         if start != word and any(folder.endswith(start) for folder in folders):

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from onehot_suite.judge import oracle
 from onehot_suite.judge.adapting import Adapted
-from onehot_suite.judge.caller import Died, ExtraCall, Raised
-from onehot_suite.judge.outcomes import death_outcome, describe, error_outcome, value_outcome
+from onehot_suite.judge.caller import ExtraCall, NoValue
+from onehot_suite.judge.outcomes import describe, outcome_of, value_outcome
 from onehot_suite.spec.contract import Contract
 from onehot_suite.stored.results import CallRecord, Outcome
 from onehot_targets.call import Array
@@ -29,11 +29,8 @@ class CallLog:
         self._current += 1
         try:
             yield
-        except Raised as raised:
-            self._outcomes[self._current] = error_outcome(raised)
-            raise
-        except Died as death:
-            self._outcomes[self._current] = death_outcome(death)
+        except NoValue as failure:
+            self._outcomes[self._current] = outcome_of(failure)
             raise
 
     def returned(self, output: Array) -> None:

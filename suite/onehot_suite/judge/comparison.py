@@ -12,12 +12,11 @@ from onehot_suite.judge.caller import ExtraCall
 from onehot_suite.judge.oracle import NAN, OFF, REFUSED, Expectation
 from onehot_suite.spec.numbers import is_comparable, is_float, to_json
 from onehot_suite.spec.verdict import Symptom
-from onehot_suite.stored.results import Difference, Outcome, Row
+from onehot_suite.stored.results import MOST_HOT, Difference, Outcome, Row
 from onehot_targets.call import STRING, Array, Call, name_of
 
 _BLOCK_ELEMENTS = 2**20
 _CACHED_ELEMENTS = 2**15
-_SHOWN = 8
 
 
 @dataclass(frozen=True)
@@ -51,13 +50,13 @@ def row_at(output: Array, call: Call, place: tuple[int, ...]) -> Array:
     return row
 
 
-def hot_in(row: Array, call: Call, most: int = _SHOWN) -> list[int]:
+def hot_in(row: Array, call: Call) -> list[int]:
     """The first few positions that are not off."""
     hot: list[int] = []
     for start in range(0, row.size, _BLOCK_ELEMENTS):
         block = row[start : start + _BLOCK_ELEMENTS]
-        hot += (np.flatnonzero(~identical(block, call.off_value))[:most] + start).tolist()
-    return hot[:most]
+        hot += (np.flatnonzero(~identical(block, call.off_value))[:MOST_HOT] + start).tolist()
+    return hot[:MOST_HOT]
 
 
 def fate_at(output: Array, call: Call, place: tuple[int, ...]) -> Row:
@@ -228,10 +227,7 @@ def _wrong_row(output: Array, expected: Expectation, place: tuple[int, ...]) -> 
     hot = int(expected.classes[place])
     wanted = Row(index=None, hot=[hot] if hot >= 0 else [], nan=hot == NAN).fate_in(call.operation)
     got = fate_at(output, call, place).fate_in(call.operation)
-    more = (
-        ", among others" if hot_in(row_at(output, call, place), call, _SHOWN + 1)[_SHOWN:] else ""
-    )
-    return f"{_whose(place, call)}, expected {wanted}, got {got}{more}"
+    return f"{_whose(place, call)}, expected {wanted}, got {got}"
 
 
 def _whose(place: tuple[int, ...], call: Call) -> str:

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from onehot_suite.judge.caller import Died, Raised
+from onehot_suite.judge.caller import Died, Misused, NoValue, Raised
 from onehot_suite.judge.comparison import fate_at, identical
 from onehot_suite.judge.oracle import NAN, OFF, Expectation
 from onehot_suite.spec.numbers import OUTPUT_TYPES, is_comparable, to_json, widened
@@ -33,6 +33,16 @@ def shareable(message: str) -> str:
         return ".../" if os.access(f"/{path[1]}", os.F_OK) else path[0]
 
     return _ROOTLESS.sub(hidden, _FOLDERS.sub(".../", _COLOUR.sub("", message))).strip()
+
+
+def outcome_of(failure: NoValue) -> Outcome:
+    if isinstance(failure, Raised):
+        return error_outcome(failure)
+    if isinstance(failure, Died):
+        return death_outcome(failure)
+    if isinstance(failure, Misused):
+        return Outcome(kind="error", type=failure.symptom, message=str(failure))
+    return Outcome(kind="error", type="Unsupported", message=shareable(str(failure)))
 
 
 def error_outcome(raised: Raised) -> Outcome:

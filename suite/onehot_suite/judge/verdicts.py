@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from onehot_suite.judge.caller import Declined, ExtraCall, Misused, Raised, SuiteFault
 from onehot_suite.judge.comparison import Mismatch
-from onehot_suite.judge.outcomes import error_outcome, not_refused, shareable
+from onehot_suite.judge.outcomes import error_outcome, not_refused, outcome_of, shareable
 from onehot_suite.spec.verdict import FAILURES, Symptom, Verdict
 from onehot_suite.stored.results import CallRecord, Difference, Expected, Outcome
 
@@ -89,8 +89,7 @@ def judge_by_expect(
 def judge_declined(declined: Declined, *, covered: bool, for_its_values: bool) -> Judgement:
     if not (covered or for_its_values):
         return Judgement("unsupported", None, detail=str(declined))
-    outcome = Outcome(kind="error", type="Unsupported", message=shareable(str(declined)))
-    failure = Judgement("fail", outcome, "declined", during=declined.during)
+    failure = Judgement("fail", outcome_of(declined), "declined", during=declined.during)
     if for_its_values:
         detail = f"declined for the value of an index, of on or of off: {declined}"
         return replace(failure, detail=detail)
@@ -99,8 +98,7 @@ def judge_declined(declined: Declined, *, covered: bool, for_its_values: bool) -
 
 
 def judge_misuse(misuse: Misused) -> Judgement:
-    outcome = Outcome(kind="error", type=misuse.symptom, message=str(misuse))
-    return Judgement("fail", outcome, misuse.symptom, str(misuse), during=misuse.during)
+    return Judgement("fail", outcome_of(misuse), misuse.symptom, str(misuse), during=misuse.during)
 
 
 def unjudged(fault: SuiteFault) -> Judgement:

@@ -15,6 +15,8 @@ class Table:
     targets: list[str]
     rows: dict[str, list[Result | None]]
     """For each case that has a question, its result on each of the targets."""
+    others: list[str]
+    """The targets that answered too, and have no column."""
 
 
 def table(results: Results) -> Table:
@@ -32,9 +34,9 @@ def table(results: Results) -> Table:
     }
     answered = {target for _, target in cells}
     targets = [name for name in dict.fromkeys([*_MOST_USED, *results.targets]) if name in answered]
-    targets = targets[: len(_MOST_USED)]
+    targets, others = targets[: len(_MOST_USED)], targets[len(_MOST_USED) :]
     rows = {case: [cells.get((case, target)) for target in targets] for case in cases}
-    return Table(targets, {case: its for case, its in rows.items() if any(its)})
+    return Table(targets, {case: its for case, its in rows.items() if any(its)}, others)
 
 
 def answer(result: Result, operation: str) -> str:
@@ -44,9 +46,6 @@ def answer(result: Result, operation: str) -> str:
 
 
 def fate_in(operation: str, row: Row) -> str:
-    """In the words of the operation, and not of the one-hot that it implies."""
-    if row.nan or (row.hot and operation == "cross_entropy"):
-        return row.fate
-    if not row.hot:
-        return _NO_ROW.get(operation, "zeros")
-    return f"row{'s' if row.hot[1:] else ''} {', '.join(map(str, row.hot))}"
+    """Short enough for the cell of a table."""
+    is_dropped = not (row.hot or row.nan) and operation in _NO_ROW
+    return _NO_ROW[operation] if is_dropped else row.fate_in(operation)

@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Iterable, Iterator
 
 from onehot_suite.errors import argument
+from onehot_suite.spec.loading.selection import BY_ID
 from onehot_suite.stored.problems import headline, problems
 from onehot_suite.stored.results import CaseRecord, FailureGroup, Result, Results, ShrunkFailure
 from onehot_suite.text import counted, indented, printable
@@ -142,7 +143,7 @@ def how_to_accept(its: Iterable[Result]) -> str:
 
 def rerun_command(result: Result, results: Results) -> str:
     if results.targets[result.target].from_python:
-        select = f", with select={result.case!r}" if len(results.cases) > 1 else ""
+        select = f", with select={BY_ID + result.case!r}" if len(results.cases) > 1 else ""
         return f"the same call in Python{select}"
     selection = rerun_words(result.case, results.cases[result.case])
     options = [word for word in results.targets[result.target].rerun_with if word not in selection]
@@ -152,7 +153,4 @@ def rerun_command(result: Result, results: Results) -> str:
 def rerun_words(case_id: str, record: CaseRecord) -> list[str]:
     """The arguments of `run` that select one case, and say where its result goes."""
     files = [record.file] if record.file else []
-    selection = [f"-k={case_id}"] if case_id.startswith("-") else ["-k", case_id]
-    # The id may be part of others, and with cases of two operations a function is a one-hot.
-    operation = [] if record.is_one_hot else ["--operation", record.operation]
-    return [*files, *selection, *operation, "--out", RERUN_FOLDER]
+    return [*files, "-k", BY_ID + case_id, "--out", RERUN_FOLDER]

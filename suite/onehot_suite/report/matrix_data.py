@@ -5,12 +5,12 @@ import shlex
 from typing import Any
 
 from onehot_suite.report.causes import shown_causes
+from onehot_suite.report.cell_text import MAX_CHARACTERS, calls_of
 from onehot_suite.report.explaining import rerun_words, what_is_wrong
 from onehot_suite.report.glossary import VERDICTS
 from onehot_suite.report.outcome_groups import by_case, group_by_outcome
-from onehot_suite.stored.results import Expected, Outcome, Result, Results, TargetRecord
+from onehot_suite.stored.results import Result, Results, TargetRecord
 
-_MAX_CHARACTERS = 400
 _ADAPTATIONS = {
     "index_dtype": "The indices were converted to a type that the target takes.",
     "depth_dtype": "The depth was converted to a type that the target takes.",
@@ -29,7 +29,10 @@ def matrix_json(results: Results) -> str:
     rows = [_row(name, cases.get(name, []), results, texts) for name in {**cases, **results.cases}]
     parts: dict[str, list[Any]] = {
         "verdicts": [[label, *words] for label, words in VERDICTS.items()],
-        "targets": [[name, _arguments(name, target)] for name, target in results.targets.items()],
+        "targets": [
+            [name, _arguments(name, target), target.kind == "in-house"]
+            for name, target in results.targets.items()
+        ],
         "deviations": [
             [name, deviation.title, deviation.reason, cause.id]
             for cause in shown_causes(results)
@@ -54,7 +57,7 @@ def _arguments(name: str, target: TargetRecord) -> str:
 
 def _row(name: str, its: list[Result], results: Results, texts: dict[str, int]) -> list[Any]:
     case, cells = results.cases[name], {result.target: result for result in its}
-    answers = {target: g.behaviour for g in group_by_outcome(its) for target in g.targets}
+    answers = {target: g.behaviour for g in group_by_outcome(its, case) for target in g.targets}
     kinds: dict[tuple[int, ...], int] = {}
 
     def cell(result: Result | None) -> int:
@@ -63,47 +66,19 @@ def _row(name: str, its: list[Result], results: Results, texts: dict[str, int]) 
         parts = (
             result.label,
             result.verdict,
-            answers.get(result.target, "")[:_MAX_CHARACTERS],
-            _expected(result.expected, result),
-            _actual(result.outcome),
-            f"{what_is_wrong(result, results)[:_MAX_CHARACTERS]}\n{result.failed_call}".strip(),
+            answers.get(result.target, ""),
+            _shortened(what_is_wrong(result, results)),
             " ".join(_ADAPTATIONS.get(step, step) for step in result.adapted),
             (result.deviation or "") if result.label == "known" else "",
+            *(text for call in calls_of(result, case) for text in call),
         )
         return kinds.setdefault(tuple(texts.setdefault(p, len(texts)) for p in parts), len(kinds))
 
     columns = [cell(cells.get(target)) for target in results.targets]
     arguments = shlex.join(rerun_words(name.partition(" #")[0], case))
-    return [name, case.about, case.call, " ".join(case.tags), arguments, columns, list(kinds)]
+    about = [name, case.about, case.call, case.operation, " ".join(case.tags), arguments]
+    return [*about, columns, list(kinds)]
 
 
-def _expected(expected: Expected | None, result: Result) -> str:
-    if expected is None:
-        return "This was not recorded."
-    reason = f", as {expected.reason}" if expected.reason else ""
-    if result.symptom == "unmet-expect":
-        return "The target keeps its contract here. The case's own expect asks for more."
-    if expected.kind == "error":
-        return f"An error{reason}."
-    if expected.kind == "undefined":
-        return f"No one answer{reason}. But it must not crash, or spoil the rows of valid indices."
-    if result.verdict == "pass":
-        return "Exactly the output below."
-    return _with_values(expected.behaviour, expected.values)
-
-
-def _actual(outcome: Outcome | None) -> str:
-    if outcome is None:
-        return "The call could not be made."
-    if outcome.kind != "value":
-        return outcome.headline
-    lines = [f"{outcome.dtype}, shape {tuple(outcome.shape or ())}"]
-    lines += [f"index {row.index}: {row.fate}" for row in outcome.rows]
-    if outcome.graph is not None:
-        lines.append(f"graph: {' | '.join(outcome.graph) or 'the source alone'}")
-    return _with_values("\n".join(lines), outcome.values)
-
-
-def _with_values(heading: str, values: Any) -> str:
-    text = json.dumps(values).replace('"', "").replace("], ", "],\n ")
-    return heading if values is None or len(text) > _MAX_CHARACTERS else f"{heading}\n{text}"
+def _shortened(text: str) -> str:
+    return text if len(text) <= MAX_CHARACTERS else f"{text[:MAX_CHARACTERS]} [...]"

@@ -1,21 +1,20 @@
 """Groups targets by what they were seen to do."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from onehot_suite.stored.results import Result, Results
+from onehot_suite.spec.verdict import Symptom
+from onehot_suite.stored.results import CaseRecord, Difference, Outcome, Result, Results
 
-_ELSEWHERE = {
-    "extra-hot": "an extra hot element",
-    "missing-hot": "a valid index all off",
-    "moved-hot": "a valid index misplaced",
-}
+MOST_WITHOUT_A_QUESTION = 12
 
 
 @dataclass(frozen=True)
 class OutcomeGroup:
     behaviour: str
+    """It describes the answer and judges nothing, as the targets may have different contracts."""
     results: list[Result]
 
     @property
@@ -23,56 +22,111 @@ class OutcomeGroup:
         return [result.target for result in self.results]
 
 
+class _Answer(NamedTuple):
+    """To one call."""
+
+    words: str
+    """All there is to say, where there is no output."""
+    output: Outcome | None = None
+    difference: Difference | None = None
+    symptom: Symptom | None = None
+
+    @property
+    def has_wrong_type(self) -> bool:
+        return self.symptom == "wrong-dtype"
+
+    @property
+    def key(self) -> object:
+        """Each target's default output type is no difference."""
+        if (output := self.output) is None:
+            return self.words
+        identity = output.pattern or repr((output.shape, output.values))
+        return identity, output.dtype if self.has_wrong_type else None
+
+
 def outcome_key(result: Result) -> tuple[object, ...]:
-    """The same for like outcomes. Each target's default output type is no difference."""
-    outcome = result.outcome
-    assert outcome is not None
-    if outcome.kind != "value":
-        return (outcome.kind,)
-    identity = outcome.pattern or repr((outcome.shape, outcome.values))
-    return identity, outcome.dtype if result.symptom == "wrong-dtype" else None
+    """The same for results that are alike in every call of the case."""
+    return tuple(answer.key for answer in _answers(result))
 
 
-def group_by_outcome(results: Iterable[Result]) -> list[OutcomeGroup]:
-    """The outcomes of one case, the commonest first. A call that was not made has none."""
+def group_by_outcome(
+    results: Iterable[Result], case: CaseRecord | None = None
+) -> list[OutcomeGroup]:
+    """The outcomes of one case, the commonest first. A call that was not made has none.
+
+    With `case`, the words are those of its operation, and give the depth beside a class.
+    """
     groups: dict[tuple[object, ...], list[Result]] = defaultdict(list)
     for result in results:
         if result.outcome:
             groups[outcome_key(result)].append(result)
     ordered = sorted(groups.values(), key=len, reverse=True)
-    words = [_behaviour(group[0]) for group in ordered]
-    for telling in (_in_brief, _in_full):
-        uses = Counter(words)
-        wrong = [next(filter(_is_wrong_value, group), None) for group in ordered]
-        words = [
-            telling(result) if result and uses[word] > 1 else word
-            for word, result in zip(words, wrong, strict=True)
-        ]
-    uses = Counter(words)
-    words = [
-        f"{word}: {group[0].outcome.contents}" if group[0].outcome and uses[word] > 1 else word
-        for word, group in zip(words, ordered, strict=True)
-    ]
-    return list(map(OutcomeGroup, words, ordered))
+    words = [_describe(group, case) for group in ordered]
+    uses, seen = Counter(words), Counter[str]()
+
+    def told_apart(word: str, group: list[Result]) -> str:
+        if uses[word] == 1:
+            return word
+        seen[word] += 1
+        first, *later = _answers(group[0])
+        if first.output and not later and (values := first.output.short_values):
+            return f"{word}: {values}"
+        return f"{word} (answer {seen[word]} of {uses[word]}, which differ elsewhere)"
+
+    return [OutcomeGroup(told_apart(*each), each[1]) for each in zip(words, ordered, strict=True)]
 
 
-def _behaviour(result: Result) -> str:
-    assert result.outcome
-    in_another_type = result.symptom == "wrong-dtype" and bool(result.outcome.rows)
-    return result.outcome.behaviour + (f", as {result.outcome.dtype}" if in_another_type else "")
+def _answers(result: Result) -> list[_Answer]:
+    """To each of the case's own calls that was made."""
+
+    def answer(outcome: Outcome, *, failed: bool) -> _Answer:
+        if outcome.kind != "value":
+            return _Answer(outcome.headline if outcome.is_finding else outcome.kind)
+        if not failed:
+            return _Answer("", outcome)
+        return _Answer("", outcome, result.difference, result.symptom)
+
+    outcome, expected = result.outcome, result.expected
+    assert outcome is not None
+    if result.symptom == "suite-error":
+        return [_Answer("not known, by a fault of the suite")]
+    if made := [answer(c.outcome, failed=c.failed) for c in result.calls if c.outcome]:
+        return made
+    if not (result.extra or result.failed_call):
+        return [answer(outcome, failed=True)]
+    if outcome.shape is not None:
+        return [answer(outcome, failed=False)]
+    # The outcome is that of a call that the suite added, which may follow a refusal.
+    if outcome.kind in ("value", "error") and expected and expected.kind == "error":
+        return [_Answer("error")]
+    return [_Answer(f"{answer(outcome, failed=True).words} in another call of this case")]
 
 
-def _is_wrong_value(result: Result) -> bool:
-    return result.verdict == "fail" and not (result.symptom or "accepted").startswith("accepted")
+def _describe(group: list[Result], case: CaseRecord | None) -> str:
+    calls = zip(*map(_answers, group), strict=True)
+    return ", then ".join(_describe_call(alike, case) for alike in calls)
 
 
-def _in_brief(result: Result) -> str:
-    """Where what became of the odd indices does not tell two outcomes apart."""
-    return _ELSEWHERE.get(str(result.symptom)) or _in_full(result)
-
-
-def _in_full(result: Result) -> str:
-    return f"wrong: {result.detail}"
+def _describe_call(alike: Sequence[_Answer], case: CaseRecord | None) -> str:
+    """The outputs are the same, so what one's record says of it holds for all."""
+    if not (outputs := [answer.output for answer in alike if answer.output]):
+        return alike[0].words
+    output = max(outputs, key=lambda each: len(each.rows))
+    in_type = f", as {output.dtype}" if alike[0].has_wrong_type else ""
+    operation, rows, depth = case.operation if case else "one_hot", output.rows, output.depth
+    if output.shape is None or 0 in output.shape:
+        return output.behaviour + in_type
+    wrong, symptom = next(((a.difference, a.symptom) for a in alike if a.difference), (None, None))
+    if wrong and symptom == "wrong-value" and not wrong.row.nan:  # No class describes that row.
+        return f"the value {wrong.got} in the row of index {wrong.row.index}"
+    if wrong and wrong.row not in rows:
+        rows, depth = [*rows, wrong.row], wrong.depth
+    if not rows:
+        return output.behaviour + in_type
+    depth = depth if case and any(row.hot for row in rows) else None
+    if rows == output.rows and len(fates := {row.fate_in(operation) for row in rows}) == 1:
+        return fates.pop() + ("" if depth is None else f" at depth {depth}") + in_type
+    return output.model_copy(update={"rows": rows, "depth": depth}).fates_in(operation) + in_type
 
 
 def by_case(results: Results) -> dict[str, list[Result]]:
@@ -96,5 +150,23 @@ def headline_cases(results: Results) -> dict[str, list[OutcomeGroup]]:
     """One-hot's cases that have a question, or else the first on which targets differ."""
     cases = by_case(results)
     chosen = [n for n in cases if results.cases[n].question and results.cases[n].is_one_hot]
-    chosen = chosen or [name for name in cases if len(group_by_outcome(cases[name])) > 1][:12]
-    return {name: group_by_outcome(cases[name]) for name in chosen}
+    chosen = chosen or differing_cases(results)[:MOST_WITHOUT_A_QUESTION]
+    return {name: group_by_outcome(cases[name], results.cases[name]) for name in chosen}
+
+
+def differing_cases(results: Results) -> list[str]:
+    return [
+        name
+        for name, its in by_case(results).items()
+        if len({outcome_key(result) for result in its if result.outcome}) > 1
+    ]
+
+
+def left_out(its: Iterable[Result], targets: Iterable[str]) -> dict[str, list[str]]:
+    """The targets that have no outcome of a case, by their verdict or "not run"."""
+    cells = {result.target: result for result in its}
+    found = defaultdict(list)
+    for name in targets:
+        if name not in cells or cells[name].outcome is None:
+            found[cells[name].label if name in cells else "not run"].append(name)
+    return found

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from onehot_suite.spec.case import SWEEP
 from onehot_suite.spec.cause import CauseKind
@@ -10,6 +10,8 @@ from onehot_suite.spec.verdict import FAILURES, Symptom, Verdict
 from onehot_suite.stored.files import Stored, StoredFile
 from onehot_suite.text import in_words
 
+MOST_HOT = 8
+"""A row lists no more of its hot classes than this."""
 _WITHOUT_A_CLASS = {
     "one_hot": "all off",
     "scatter": "a dropped update",
@@ -45,6 +47,8 @@ class Row(Stored):
         if not self.hot:
             return _WITHOUT_A_CLASS.get(operation, "zeros")
         one, many = ("class", "classes") if operation in _ON_CLASSES else ("row", "rows")
+        if len(self.hot) >= MOST_HOT:
+            return f"at least {MOST_HOT} {many}"
         return f"{many if self.hot[1:] else one} {in_words(map(str, self.hot))}"
 
 
@@ -104,12 +108,17 @@ class Outcome(_Behaviour):
     stage: str | None = None
 
     @property
+    def short_values(self) -> str:
+        """Empty unless they fit in a line."""
+        listed = json.dumps(self.values).replace('"', "")
+        return listed if self.values is not None and len(listed) <= 80 else ""
+
+    @property
     def contents(self) -> str:
         """The values if they are few, and otherwise what stands for them."""
-        listed = json.dumps(self.values).replace('"', "")
-        if self.values is not None and (len(listed) <= 80 or not self.digest):
-            return listed[:200]
-        return f"digest {self.digest or 'not recorded'}"
+        if self.values is not None and not self.digest:
+            return json.dumps(self.values).replace('"', "")[:200]
+        return self.short_values or f"digest {self.digest or 'not recorded'}"
 
     @property
     def headline(self) -> str:
@@ -119,7 +128,12 @@ class Outcome(_Behaviour):
         if len(message) > 240:  # Some frameworks put the cause first, and some last.
             message = f"{message[:140]} [...] {message[-90:]}"
         where = f" at {self.stage}" if self.stage not in (None, "run") else ""
-        return f"{self.type}{where}: {message}" if self.type else message
+        return f"{self.type}{where}: {message}" if self.type and not self.is_finding else message
+
+    @property
+    def is_finding(self) -> bool:
+        """The target raised nothing, and the suite found what it did unusable."""
+        return self.type in get_args(Symptom)
 
 
 class Difference(Stored):
@@ -231,6 +245,15 @@ class CaseRecord(Stored):
     @property
     def is_generated(self) -> bool:
         return SWEEP in self.tags and not self.own
+
+    @property
+    def is_pipeline(self) -> bool:
+        return "indices=" not in self.call
+
+    @property
+    def has_several_calls(self) -> bool:
+        """A generated case and an older file say so in `call` alone."""
+        return ", then " in self.call
 
     @property
     def is_one_hot(self) -> bool:

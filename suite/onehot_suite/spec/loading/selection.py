@@ -14,6 +14,8 @@ T = TypeVar("T", bound=Labelled)
 
 HUGE = "huge"
 """The tag of cases that take gigabytes. Shipped ones run only if `-k` has it or their id."""
+BY_ID = "id="
+"""Before a whole id, it picks that case alone. As a word, an id matches all that hold it."""
 
 _WORD = re.compile(r"[\w:+.\[\]\\/-]+")
 _OPERATORS = ("and", "or", "not")
@@ -21,7 +23,7 @@ _OPERATORS = ("and", "or", "not")
 
 def offered(cases: Sequence[T], wanted: str, own: Container[str] = ()) -> list[T]:
     """`own` has the ids of the user's cases, which run whatever their tags."""
-    asked = HUGE in wanted
+    asked = HUGE in wanted or wanted.startswith(BY_ID)
     return [c for c in cases if HUGE not in c.tags or asked or c.id == wanted or c.id in own]
 
 
@@ -44,14 +46,18 @@ def select(
 
 def no_match(wanted: str, noun: str = "case") -> InputError:
     asked = argument("select", wanted)
-    return InputError(f"no {noun} matches {asked}. It is matched against ids and tags.")
+    how = "whole ids" if wanted.startswith(BY_ID) else "ids and tags"
+    return InputError(f"no {noun} matches {asked}. It is matched against {how}.")
 
 
 def matching(cases: Sequence[T], wanted: str) -> list[T]:
+    if wanted.startswith(BY_ID):
+        named = [case for case in cases if (BY_ID + case.id).strip() == wanted]
+        return named or [case for case in cases if case.id == wanted]
     try:
         expression = _parse(wanted)
     except InputError:
-        # An id may hold characters that an expression cannot, and `rerun:` must still work.
+        # An id may hold characters that an expression cannot.
         if named := [case for case in cases if case.id == wanted]:
             return named
         raise

@@ -5,14 +5,21 @@ const data = JSON.parse(byId("data").textContent);
 
 const verdicts = new Map(data.verdicts.map(([label, sign, meaning]) => [label, { sign, meaning }]));
 const deviations = new Map(data.deviations.map(([id, title, reason, cause]) => [id, { title, reason, cause }]));
-const targets = data.targets.map(([name, arguments_], column) => ({ name, arguments: arguments_, column }));
-const cases = data.cases.map(([id, about, call, tags, arguments_, columns, kinds]) => {
+const targets = data.targets.map(([name, arguments_, isOurs], column) => (
+  { name, arguments: arguments_, column, label: isOurs ? `${name} (ours)` : name }
+));
+const cases = data.cases.map(([id, about, call, operation, tags, arguments_, columns, kinds]) => {
   const cells = kinds.map((kind) => {
-    const [label, verdict, answer, expected, actual, detail, adapted, deviation] = kind.map((at) => data.texts[at]);
-    return { label, verdict, answer, expected, actual, detail, adapted, deviation };
+    const [label, verdict, answer, detail, adapted, deviation, ...rest] = kind.map((at) => data.texts[at]);
+    const calls = [];
+    while (rest.length) {
+      const [title, call, expected, actual] = rest.splice(0, 4);
+      calls.push({ title, call, expected, actual });
+    }
+    return { label, verdict, answer, detail, adapted, deviation, calls };
   });
   return {
-    id, about, call,
+    id, about, call, operation,
     arguments: arguments_,
     words: `${id} ${about} ${call} ${tags}`.toLowerCase(),
     cells: columns.map((kind) => cells[kind] ?? { label: "not run" }),

@@ -20,41 +20,61 @@ function rerunCommand(command) {
   return element("div", {}, text, element("button", { type: "button", onclick }, "Copy the command"), status);
 }
 
+// A fact is a term and its value, and one without a value is left out.
+const factList = (facts) => element("dl", {}, ...facts
+  .filter(([, value]) => value)
+  .flatMap(([term, value]) => [element("dt", {}, term), element("dd", {}, value)]));
+
+function callFacts({ title, call, expected, actual }) {
+  const facts = factList([
+    ["Its arguments", block(call)],
+    ["What the contract asks for", block(expected)],
+    ["What the target gave", block(actual)],
+  ]);
+  return title ? element("div", { className: "call" }, element("h3", {}, title), facts) : facts;
+}
+
 function cellFacts(row, target) {
-  const cell = row.cells[target.column], deviation = deviations.get(cell.deviation);
+  const cell = row.cells[target.column], deviation = deviations.get(cell.deviation), calls = cell.calls ?? [];
   const label = cell.label === "known" ? `known ${cell.verdict}` : cell.label;
   const cause = deviation && linkTo({ view: "target", name: target.name, open: deviation.cause }, deviation.title);
+  const implied = "An output is shown as the one-hot that it implies, which has a 1 at the row or class that each index used.";
   return [
-    ["Verdict", element("p", {}, signOf(cell.label), ` ${label}. ${verdicts.get(cell.label).meaning}`)],
-    ["The known fault", deviation && element("p", {}, cause, `. ${deviation.reason}`)],
-    ["This case was written to catch this mistake, in any target", breaksAPromise(cell) && row.about],
-    ["The call", block(row.call)],
-    ["How the call was adapted", cell.adapted],
-    ["What the contract asks for", block(cell.expected)],
-    ["What the target gave", block(cell.actual)],
-    [breaksAPromise(cell) ? "What is wrong" : "Why", block(cell.detail)],
-    ["To run it again", target.arguments && rerunCommand(`onehot-suite run --target ${target.arguments} ${row.arguments}`)],
-    ["See also", element("p", {},
-      element("a", { href: addressWith({ on: "" }) }, "This case on every target"), ", and ",
-      linkTo({ view: "target", name: target.name }, `all about ${target.name}`), ".")],
+    factList([
+      ["Verdict", element("p", {}, signOf(cell.label), ` ${label}. ${verdicts.get(cell.label).meaning}`)],
+      ["The call", block(row.call)],
+      [breaksAPromise(cell) ? "What is wrong" : "Why", block(cell.detail)],
+      ["The known fault", deviation && element("p", {}, cause, `. ${deviation.reason}`)],
+      ["How the call was adapted", cell.adapted],
+      [`How ${row.operation} is read`, row.operation !== "one_hot" && calls.length > 0 && implied],
+    ]),
+    ...calls.map(callFacts),
+    factList([
+      ["This case was written to catch this mistake, in any target", breaksAPromise(cell) && row.about],
+      ["To run it again", target.arguments && rerunCommand(`onehot-suite run --target ${target.arguments} ${row.arguments}`)],
+      ["See also", element("p", {},
+        element("a", { href: addressWith({ on: "" }) }, "This case on every target"), ", and ",
+        linkTo({ view: "target", name: target.name }, `all about ${target.label}`), ".")],
+    ]),
   ];
 }
 
 function caseFacts(row) {
   const answers = new Map();
-  for (const { name, column } of targets) {
-    const { label, answer } = row.cells[column];
-    const heading = answer ? `Gave: ${answer}` : label === "not run" ? "Not run" : "Cannot take this call";
-    const link = element("a", { className: "chip", href: addressWith({ on: name }) },
-      signOf(label), ` ${name}`, element("span", { className: "unseen" }, `: ${label}`));
+  for (const target of targets) {
+    const { label, answer } = row.cells[target.column];
+    const heading = answer ? `Gave: ${answer}` : label === "unsupported" ? "Cannot take this call" : "Not run";
+    const link = element("a", { className: "chip", href: addressWith({ on: target.name }) },
+      signOf(label), ` ${target.label}`, element("span", { className: "unseen" }, `: ${label}`));
     answers.set(heading, [...(answers.get(heading) ?? []), link, " "]);
   }
-  const groups = [...answers].sort(([, a], [, b]) => b.length - a.length);
-  return [
+  const rank = ([heading, links]) => (heading.startsWith("Gave") ? -links.length : 0);
+  const groups = [...answers].sort((a, b) => rank(a) - rank(b));
+  return [factList([
     ["The call", block(row.call)],
     ["This case was written to catch this mistake, in any target", row.about],
     ...groups.map(([heading, links]) => [heading, element("p", {}, ...links)]),
-  ];
+  ])];
 }
 
 function drawDialog(address) {
@@ -65,11 +85,8 @@ function drawDialog(address) {
   if (dialog.open && drawnDialog === String(address)) return;
   drawnDialog = String(address);
 
-  byId("cell-title").textContent = `${row.id} on ${target?.name ?? "every target"}`;
-  const facts = (target ? cellFacts(row, target) : caseFacts(row)).filter(([, value]) => value);
-  dialog.querySelector("dl").replaceChildren(
-    ...facts.flatMap(([term, value]) => [element("dt", {}, term), element("dd", {}, value)]),
-  );
+  byId("cell-title").textContent = `${row.id} on ${target?.label ?? "every target"}`;
+  dialog.replaceChildren(dialog.querySelector(".top"), ...(target ? cellFacts(row, target) : caseFacts(row)));
   if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;
   byId("close").focus();
