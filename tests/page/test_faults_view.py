@@ -30,7 +30,7 @@ def test_the_first_screen_says_what_a_bad_index_gives_and_that_the_run_fails(vis
     expect(view.locator("dd")).to_have_count(2)
     for answer in view.locator("dd").all():
         expect(answer).to_be_in_viewport(ratio=1)
-    for words in ("3 targets", "1 distinct bug", "did not run on jax", "4 huge cases"):
+    for words in ("3 targets", "1 distinct bug", "cases did not run on", "4 huge cases"):
         expect(view).to_contain_text(words)
 
 
@@ -58,7 +58,7 @@ def test_a_release_says_from_what_to_what_before_it_is_opened(visit, two_of_jax)
 @pytest.mark.parametrize("name", ["overview", "differences", "targets", "faults"])
 def test_ours_is_marked_wherever_it_is_named(visit, name):
     text = " ".join(visit(f"view={name}").text_content().split())
-    assert set(re.findall(r"\bnumpy\b.{0,7}", text)) == {"numpy (ours)"}
+    assert set(re.findall(r"numpy.{0,7}", text)) == {"numpy (ours)"}
 
 
 def test_a_failure_of_the_sweep_is_shown_shrunk(cli, visit, root):

@@ -79,7 +79,10 @@ def _broken_promise(result: Result) -> str:
         return "it should raise a deliberate error"
     if result.symptom == "wrong-dtype":
         return "it should give another type"
-    return f"it should give {expected.behaviour}"
+    has_a_class = expected.depth and any(row.hot for row in expected.rows)
+    return f"it should give {expected.behaviour}" + (
+        f" at depth {expected.depth}" if has_a_class else ""
+    )
 
 
 def differences(results: Results) -> pd.DataFrame:
@@ -87,7 +90,7 @@ def differences(results: Results) -> pd.DataFrame:
     rows = [
         (name, results.cases[name].call, group.behaviour, ", ".join(group.targets))
         for name, its in by_case(results).items()
-        if len(found := group_by_outcome(its)) > 1
+        if len(found := group_by_outcome(its, results.cases[name])) > 1
         for group in found
     ]
     return pd.DataFrame(rows, columns=["case", "call", "observed", "targets"])
