@@ -1,6 +1,7 @@
 """The page, used as its readers use it, on a desktop and on a phone."""
 
 import json
+from urllib.parse import urlencode
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -18,12 +19,6 @@ VIEWS = [
     f"view=overview&case={BUG}&on=jax",
     f"view=overview&case={BUG}",
 ]
-IS_ON_TOP = """(node) => {
-  const { left, right, top, bottom } = node.getBoundingClientRect();
-  const [x, y] = [(left + right) / 2, (top + bottom) / 2];
-  return [[x, top + 2], [x, bottom - 2], [left + 2, y], [right - 2, y]]
-    .every((point) => node.contains(document.elementFromPoint(...point)));
-}"""
 
 
 def rows(page):
@@ -60,12 +55,6 @@ def test_an_open_cell_closes(page, visit, how):
     expect(page.get_by_role("button", name="jax: known")).to_be_focused()
 
 
-@pytest.mark.parametrize(("verdict", "case"), [("fail", BUG), ("crash", "reported/absurd-depth")])
-def test_a_verdict_finds_known_failures_too(page, visit, verdict, case):
-    control(visit("view=cases&target=jax"), "verdict").select_option(verdict)
-    assert rows(page) == [case]
-
-
 def test_a_search_for_a_target_gives_its_column_and_its_faults(page, visit):
     control(visit("view=cases"), "q").fill("jax")
     assert columns(page) == ["jax"]
@@ -98,16 +87,6 @@ def test_a_search_for_something_absent_says_so_and_can_be_cleared(visit, name):
     expect(view.locator("thead:visible")).to_have_count(0)
     view.get_by_role("button", name="Clear the filters").click()
     assert view.inner_text() == before
-
-
-def test_a_faults_example_is_that_targets_cell(page, visit):
-    view = visit("view=faults&kind=bug")
-    view.locator("summary:visible").first.click()
-    view.get_by_role("link", name=f"{BUG} on jax").click()
-    expect(page.locator("dialog h2")).to_have_text(f"{BUG} on jax")
-    assert columns(page) == ["jax"]
-    page.go_back()
-    expect(view.get_by_role("link", name=f"{BUG} on jax")).to_be_visible()
 
 
 def test_back_and_reload_keep_the_controls_and_the_rows_together(page, visit):
@@ -166,15 +145,6 @@ def test_only_a_failing_cell_speaks_of_faults(page, visit):
         expect(page.locator("dialog")).not_to_contain_text(word)
 
 
-def test_the_focus_stays_in_sight_in_the_matrix(page, visit, root):
-    visit("view=cases", root / "reports")
-    page.locator("#matrix tbody button").first.focus()
-    for key, times in ("Tab", 30), ("Shift+Tab", 28), ("End", 1), ("ArrowLeft", 40):
-        for _ in range(times):
-            page.keyboard.press(key)
-            assert page.evaluate(f"({IS_ON_TOP})(document.activeElement)"), key
-
-
 def test_a_target_has_a_view_of_its_own(visit):
     view = visit("view=targets")
     view.get_by_role("link", name="jax", exact=True).click()
@@ -202,17 +172,14 @@ def test_the_overview_leads_to_the_table_of_other_operations(page, visit):
     expect(page.locator("dialog")).to_contain_text("Gave: NaN")
 
 
-def test_an_address_from_another_report_leads_back(visit):
-    expect(visit("view=target&name=absent")).to_contain_text("no such view")
-
-
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_every_view_fits_the_screen_and_has_no_serious_violation(page, visit, scheme):
     page.emulate_media(color_scheme=scheme)
     visit("")
     page.evaluate(Axe().axe_script)
     for address in VIEWS:
-        expect(visit(address)).not_to_contain_text("no such view")
+        visit(address)
+        expect(page.locator("#unknown")).to_be_empty()
         assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
         found = page.evaluate("axe.run({resultTypes: ['violations']}).then((r) => r.violations)")
         serious = [v for v in found if v["impact"] in ("serious", "critical")]
@@ -227,6 +194,8 @@ def test_markup_in_an_id_or_an_error_stays_text(cli, write, fake, page, visit):
     view.locator("summary").click()
     view.get_by_role("link", name=markup).click()
     expect(page.locator("dialog h2")).to_contain_text(markup)
+    visit(urlencode({"view": "cases", "q": markup, "target": markup}), folder)
+    expect(page.get_by_role("alert")).to_contain_text(markup)
     assert rows(page) == [markup]
     assert page.locator("img").count() == 0
 

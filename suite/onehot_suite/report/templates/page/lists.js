@@ -1,32 +1,36 @@
 // Filters a view's items by its form. An item's data-item lists its values for each control.
 
-const wordsOf = (query) => (query ?? "").toLowerCase().split(/\s+/).filter(Boolean);
+const describeItem = (node, index) => ({ node, index, values: JSON.parse(node.dataset.item), text: node.textContent.toLowerCase() });
 
-// A word must start one in the text, so that "int8" does not find "uint8".
-function hasWord(text, word) {
-  for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + 1)) {
-    if (at === 0 || !/[a-z]/.test(text[at - 1]) || !/[a-z]/.test(word[0])) return true;
+// Within each group, the items of the best matching target come first.
+function sortItems(items, query) {
+  const { names } = readQuery(query, []);
+  const rank = ({ values }) => Math.min(names.length, ...(values.target ?? []).map((name) => names.indexOf(name)).filter((at) => at >= 0));
+  for (const group of new Set(items.map(({ node }) => node.parentElement))) {
+    const its = items.filter(({ node }) => node.parentElement === group), after = its.at(-1).node.nextSibling;
+    const sorted = [...its].sort((a, b) => rank(a) - rank(b) || a.index - b.index);
+    if (sorted.some((item, at) => item !== its[at])) for (const { node } of sorted) group.insertBefore(node, after);
   }
-  return false;
 }
 
 function filterItems(view, filters) {
   const { q, ...choices } = filters;
-  const items = [...view.querySelectorAll("[data-item]")];
+  const items = [...view.querySelectorAll("[data-item]")].map((node, index) => (node.described ??= describeItem(node, index)));
   if (!items.length) return;
-  for (const item of items) {
-    const values = JSON.parse(item.dataset.item);
-    item.words ??= item.textContent.toLowerCase();
-    item.hidden = !(
+  const { names, words } = readQuery(q, items.map(({ text }) => text));
+  for (const { node, values, text } of items) {
+    const isOfNamed = values.target?.some((name) => names.includes(name));
+    node.hidden = !(
       Object.entries(choices).every(([name, value]) => !value || values[name].includes(value)) &&
-      wordsOf(q).every((word) => hasWord(item.words, word))
+      (isOfNamed ? words : wordsOf(q)).every((word) => hasWord(text, word))
     );
   }
+  sortItems(items, q);
   for (const group of view.querySelectorAll("[data-group]")) {
     const count = group.querySelectorAll("[data-item]:not([hidden])").length;
     group.hidden = count === 0;
     group.querySelector("[data-count]")?.replaceChildren(count);
   }
   const nothing = view.querySelector(".nothing");
-  if (nothing) nothing.hidden = items.some((item) => !item.hidden);
+  if (nothing) nothing.hidden = items.some(({ node }) => !node.hidden);
 }

@@ -5,15 +5,19 @@ const views = [...document.querySelectorAll("[data-view]")];
 let shownView;
 let typingIn;
 
+const controlsOf = (view) => [...view.querySelectorAll("form [name]")];
+const itemsOf = (view) => [...view.querySelectorAll("details[data-key]")];
+
+// The list stands in for an unknown target, and the overview for an unknown view.
 function findView(address) {
-  const wanted = address.get("view") ?? "overview";
-  const named = ({ dataset }) => dataset.view === wanted && (dataset.name ?? null) === address.get("name");
-  return views.find(named) ?? views.find(({ dataset }) => dataset.view === "missing");
+  const called = (view, name) => views.find(({ dataset }) => dataset.view === view && dataset.name === name);
+  const wanted = address.get("view");
+  return wanted === "target" ? called(wanted, address.get("name")) ?? called("targets") : called(wanted) ?? called("overview");
 }
 
 // Sets the view's controls from the address, and returns what they then hold.
 function setControls(view, address) {
-  const controls = [...view.querySelectorAll("form [name]")];
+  const controls = controlsOf(view);
   for (const control of controls) {
     const value = address.get(control.name) ?? "";
     if (control.value !== value) control.value = value;
@@ -22,7 +26,16 @@ function setControls(view, address) {
   return Object.fromEntries(controls.map(({ name, value }) => [name, value]));
 }
 
+// On a phone, each cell of a stacked table shows its column's heading: see base.css.
+function labelCells(view) {
+  for (const table of view.querySelectorAll("table.stacked")) {
+    const headings = [...table.tHead.rows[0].cells].map((cell) => cell.textContent);
+    for (const cell of table.querySelectorAll("tbody td:not([colspan])")) cell.dataset.heading ??= headings[cell.cellIndex];
+  }
+}
+
 function draw() {
+  unknownParts = [];
   const address = addressNow(), view = findView(address);
   const isNew = view !== shownView, isFirst = !shownView;
   shownView = view;
@@ -34,9 +47,9 @@ function draw() {
   // A view that draws itself listens for "draw" on its section.
   view.dispatchEvent(new CustomEvent("draw", { detail: filters }));
   filterItems(view, filters);
-  for (const details of view.querySelectorAll("details")) {
-    details.open = address.getAll("open").includes(details.dataset.key);
-  }
+  labelCells(view);
+  for (const item of itemsOf(view)) item.open = address.getAll("open").includes(item.dataset.key);
+  unknownParts = findUnknownParts(view, address);
 
   if (isNew) {
     const heading = view.querySelector("h1");
@@ -47,7 +60,17 @@ function draw() {
     scrollTo(0, 0);
     view.querySelector("details[open]")?.scrollIntoView({ block: "nearest" });
   }
-  if (targets.length) drawDialog(address);
+  if (targets.length) drawDialog(addressNow());
+}
+
+// The reader came by a link, by Back or Forward, or by loading the page.
+function arrive() {
+  typingIn = undefined;
+  changeEntry();
+  draw();
+  sayUnknownParts();
+  if (unknownParts.length) scrollTo(0, 0);
+  restorePlace();
 }
 
 // A search is one step for Back, however many letters it has.
@@ -58,23 +81,24 @@ document.addEventListener("input", ({ target }) => {
 document.addEventListener("focusout", () => { typingIn = undefined; });
 document.addEventListener("submit", (event) => event.preventDefault());
 document.addEventListener("click", (event) => {
-  const summary = event.target.closest("summary"), link = event.target.closest("a[data-over]");
-  if (summary) {
+  const link = event.target.closest("a"), item = event.target.closest("details[data-key] > summary")?.parentElement;
+  if (link) {
+    const wanted = new URLSearchParams(link.getAttribute("href").match(/^#(.*)/)?.[1]);
+    if (!wanted.has("case") || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault(); // A case opens over the view that links to it, which stays as it is.
+    go(addressWith({ case: wanted.get("case"), on: wanted.get("on") }));
+  } else if (item) {
     event.preventDefault();
-    const { open, dataset } = summary.parentElement;
-    const others = addressNow().getAll("open").filter((key) => key !== dataset.key);
-    go(addressWith({ open: open ? others : [...others, dataset.key] }), { replace: true });
-  } else if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
-    event.preventDefault(); // So that the view's filters stay as they are.
-    go(addressWith(Object.fromEntries(new URLSearchParams(link.hash.slice(1)))));
+    const others = addressNow().getAll("open").filter((key) => key !== item.dataset.key);
+    go(addressWith({ open: item.open ? others : [...others, item.dataset.key] }), { replace: true });
   } else if (event.target.matches("[data-clear]")) {
     go(addressWith({ view: shownView.dataset.view }, new URLSearchParams()));
-    shownView.querySelector("form [name]").focus();
+    controlsOf(shownView)[0].focus();
   }
 });
-addEventListener("hashchange", () => { typingIn = undefined; draw(); });
+addEventListener("popstate", arrive);
 if (targets.length) {
   watchMatrix();
   watchDialog();
 }
-draw();
+arrive();

@@ -4,27 +4,23 @@ const FIRST_ROWS = 50;
 const MORE_ROWS = 200;
 let drawnMatrix;
 
+const verdictOf = (cell) => (cell.label === "known" ? `known ${cell.verdict}` : cell.label);
+
+// A verdict means what the legend says, so a known failure is "known" and not "fail".
 function hasVerdict(cell, wanted) {
   if (wanted === "broken") return breaksAPromise(cell);
   if (wanted === "unexpected") return breaksAPromise(cell) && cell.label !== "known";
-  return !wanted || cell.label === wanted || cell.verdict === wanted;
+  return !wanted || wanted === cell.label || wanted === verdictOf(cell);
 }
 
-// A word that is a target's name picks its column. So does a part of one, if no case has that word.
+// The targets that the search names pick the columns, and its other words pick the rows.
 function select({ q, target, verdict }) {
-  let columns = targets.filter(({ name }) => !target || name === target);
-  let rows = cases;
-  const named = new Set();
-  for (const word of wordsOf(q)) {
-    const exact = targets.filter(({ name }) => name.toLowerCase() === word);
-    const partial = targets.filter(({ name }) => hasWord(name.toLowerCase(), word));
-    const inCases = cases.some((row) => hasWord(row.words, word));
-    const meant = exact.length ? exact : inCases ? [] : partial;
-    meant.forEach((each) => named.add(each));
-    if (!meant.length) rows = rows.filter((row) => hasWord(row.words, word));
-  }
-  if (named.size) columns = columns.filter((each) => named.has(each));
-  rows = rows.filter((row) => columns.some(({ column }) => hasVerdict(row.cells[column], verdict)));
+  const isAnId = cases.some(({ id }) => id === q);
+  const { names, words } = isAnId ? { names: [], words: wordsOf(q) } : readQuery(q, cases.map((row) => row.words));
+  const named = names.length ? names.flatMap((name) => targets.filter((each) => each.name === name)) : targets;
+  let columns = named.filter(({ name }) => !target || name === target);
+  const rows = cases.filter((row) =>
+    words.every((word) => hasWord(row.words, word)) && columns.some(({ column }) => hasVerdict(row.cells[column], verdict)));
   if (verdict) columns = columns.filter(({ column }) => rows.some((row) => hasVerdict(row.cells[column], verdict)));
   return { rows, columns };
 }
@@ -32,7 +28,7 @@ function select({ q, target, verdict }) {
 function drawRow(row, columns, verdict) {
   const cells = columns.map(({ name, column }) => {
     const cell = row.cells[column];
-    const words = `${name}: ${cell.label}${cell.label === "known" ? ` ${cell.verdict}` : ""}`;
+    const words = `${targetViews.get(name).label}: ${verdictOf(cell)}`;
     const button = element("button", { type: "button", tabIndex: -1, value: name, title: words }, verdicts.get(cell.label).sign);
     button.ariaLabel = words;
     button.className = hasVerdict(cell, verdict) ? cell.label.replace(" ", "-") : "quiet";
@@ -45,16 +41,17 @@ function drawRow(row, columns, verdict) {
 }
 
 function drawMatrix({ target: view, detail: filters }) {
-  const limit = Math.max(Number(addressNow().get("rows")) || 0, FIRST_ROWS);
-  const wanted = JSON.stringify([filters, limit]);
-  if (wanted === drawnMatrix) return; // Or opening a cell would lose the place in the table.
-  drawnMatrix = wanted;
+  const limit = Math.max(Number(addressNow().get("rows")) || 0, FIRST_ROWS), chosen = JSON.stringify(filters);
+  if (chosen !== drawnMatrix?.chosen) byId("frame").scrollTo(0, 0);
+  else if (limit === drawnMatrix.limit) return countHiddenColumns(); // A cell that is drawn anew loses the focus.
+  drawnMatrix = { chosen, limit };
 
   const { rows, columns } = select(filters);
   const shown = rows.slice(0, limit);
   const headings = columns.map(({ name }) => {
     const href = addressWith({ view: "target", name }, new URLSearchParams());
-    return element("th", { scope: "col" }, element("a", { href, tabIndex: -1 }, name));
+    const { label, about } = targetViews.get(name);
+    return element("th", { scope: "col" }, element("a", { href, tabIndex: -1, title: about }, label));
   });
   const matrix = byId("matrix");
   matrix.classList.toggle("few", columns.length <= 2);
@@ -62,10 +59,34 @@ function drawMatrix({ target: view, detail: filters }) {
   matrix.tBodies[0].replaceChildren(...shown.map((row) => drawRow(row, columns, filters.verdict)));
   byId("frame").hidden = !rows.length;
   view.querySelector(".nothing").hidden = rows.length > 0;
-  const where = columns.length === 1 ? columns[0].name : `${columns.length} targets`;
+  const where = columns.length === 1 ? targetViews.get(columns[0].name).label : `${columns.length} targets`;
   const count = `${rows.length} ${rows.length === 1 ? "case" : "cases"}`;
   byId("count").textContent = rows.length ? `Showing ${shown.length} of ${count}, on ${where}.` : "";
   byId("more").hidden = shown.length === rows.length;
+  countHiddenColumns();
+}
+
+// The part of the frame in which columns are seen, as the cases' names stay on top of the rest.
+function columnsInSight() {
+  const frame = byId("frame"), corner = byId("matrix").tHead.rows[0].cells[0];
+  return { from: corner.getBoundingClientRect().right, to: frame.getBoundingClientRect().left + frame.clientWidth };
+}
+
+function countHiddenColumns() {
+  const { from, to } = columnsInSight();
+  const boxes = [...byId("matrix").querySelectorAll("thead th + th")].map((heading) => heading.getBoundingClientRect());
+  const counts = { earlier: boxes.filter(({ left }) => left < from - 2).length, later: boxes.filter(({ right }) => right > to + 2).length };
+  byId("sideways").hidden = !counts.earlier && !counts.later;
+  for (const [id, count] of Object.entries(counts)) {
+    byId(id).ariaDisabled = !count;
+    byId(id).querySelector("span").textContent = `${count} more ${count === 1 ? "target" : "targets"}`;
+  }
+}
+
+// A column that was cut off at the edge is whole afterwards.
+function scrollColumns(direction) {
+  const { from, to } = columnsInSight(), width = byId("matrix").querySelector("thead th + th").offsetWidth;
+  byId("frame").scrollBy(direction * Math.max(to - from - width, width), 0);
 }
 
 // The browser scrolls to the focus, but does not know that the headings stay on top of the cells.
@@ -103,6 +124,10 @@ function watchMatrix() {
   byId("more").addEventListener("click", () => {
     const shown = body.rows.length;
     go(addressWith({ rows: shown + MORE_ROWS }), { replace: true });
-    body.rows[shown].querySelector("button").focus();
+    body.rows[shown].querySelector("button").focus(); // It is where the button was.
   });
+  byId("earlier").addEventListener("click", () => scrollColumns(-1));
+  byId("later").addEventListener("click", () => scrollColumns(1));
+  byId("frame").addEventListener("scroll", countHiddenColumns);
+  addEventListener("resize", () => drawnMatrix && countHiddenColumns());
 }
