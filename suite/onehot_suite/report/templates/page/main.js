@@ -21,16 +21,16 @@ function setControls(view, address) {
   for (const control of controls) {
     const value = address.get(control.name) ?? "";
     if (control.value !== value) control.value = value;
-    if (control.selectedIndex < 0) control.selectedIndex = 0;
+    if (control.selectedIndex < 0) control.selectedIndex = control.querySelector("[selected]")?.index ?? 0;
   }
   return Object.fromEntries(controls.map(({ name, value }) => [name, value]));
 }
 
-// On a phone, each cell of a stacked table shows its column's heading: see base.css.
+// On a phone, a table's cells show their columns' headings: see base.css.
 function labelCells(view) {
-  for (const table of view.querySelectorAll("table.stacked")) {
-    const headings = [...table.tHead.rows[0].cells].map((cell) => cell.textContent);
-    for (const cell of table.querySelectorAll("tbody td:not([colspan])")) cell.dataset.heading ??= headings[cell.cellIndex];
+  for (const cell of view.querySelectorAll("table:not(.unbroken, #matrix) td:not([colspan], [data-heading])")) {
+    const heading = cell.closest("table").tHead?.rows[0].cells[cell.cellIndex];
+    if (heading) cell.dataset.heading = heading.textContent;
   }
 }
 

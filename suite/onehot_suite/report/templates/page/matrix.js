@@ -26,9 +26,9 @@ function select({ q, target, verdict }) {
 }
 
 function drawRow(row, columns, verdict) {
-  const cells = columns.map(({ name, column }) => {
+  const cells = columns.map(({ name, label, column }) => {
     const cell = row.cells[column];
-    const words = `${targetViews.get(name).label}: ${verdictOf(cell)}`;
+    const words = `${label}: ${verdictOf(cell)}`;
     const button = element("button", { type: "button", tabIndex: -1, value: name, title: words }, verdicts.get(cell.label).sign);
     button.ariaLabel = words;
     button.className = hasVerdict(cell, verdict) ? cell.label.replace(" ", "-") : "quiet";
@@ -48,9 +48,9 @@ function drawMatrix({ target: view, detail: filters }) {
 
   const { rows, columns } = select(filters);
   const shown = rows.slice(0, limit);
-  const headings = columns.map(({ name }) => {
+  const headings = columns.map(({ name, label }) => {
     const href = addressWith({ view: "target", name }, new URLSearchParams());
-    const { label, about } = targetViews.get(name);
+    const { about } = targetViews.get(name);
     return element("th", { scope: "col" }, element("a", { href, tabIndex: -1, title: about }, label));
   });
   const matrix = byId("matrix");
@@ -59,7 +59,7 @@ function drawMatrix({ target: view, detail: filters }) {
   matrix.tBodies[0].replaceChildren(...shown.map((row) => drawRow(row, columns, filters.verdict)));
   byId("frame").hidden = !rows.length;
   view.querySelector(".nothing").hidden = rows.length > 0;
-  const where = columns.length === 1 ? targetViews.get(columns[0].name).label : `${columns.length} targets`;
+  const where = columns.length === 1 ? columns[0].label : `${columns.length} targets`;
   const count = `${rows.length} ${rows.length === 1 ? "case" : "cases"}`;
   byId("count").textContent = rows.length ? `Showing ${shown.length} of ${count}, on ${where}.` : "";
   byId("more").hidden = shown.length === rows.length;
