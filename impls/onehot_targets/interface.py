@@ -66,7 +66,10 @@ class Sparse:
 
 @dataclass(frozen=True)
 class Form:
-    """One way to make a call under the clock, with its input already in place."""
+    """One way to make a call under the clock, with its input already in place.
+
+    A target's forms are all made first, and then run in any order, so each holds all that it needs.
+    """
 
     name: str
     run: Callable[[], Any]

@@ -28,7 +28,6 @@ def test_the_listing_asks_no_index(cli, cache, server):
     "default",
     [
         pytest.param(lambda: resolve([]), id="run-probe-search-pytest"),
-        pytest.param(lambda: resolve([], for_timing=True), id="bench"),
         pytest.param(lambda: _runtimes(None, "onnx", None, print), id="scan-fix"),
     ],
 )

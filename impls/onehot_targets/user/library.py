@@ -84,7 +84,7 @@ class UserLibrary(Target):
         self._last, inputs, shape, dtype = None, _inputs(call), call.shape, call.dtype
         arguments = _arguments(call, [array.ctypes.data for array in inputs.values()])
 
-        def into(out: Array) -> Array:
+        def into(out: Array, kept_alive: object = inputs) -> Array:
             arguments.output, arguments.output_bytes = out.ctypes.data, out.nbytes
             _raise_for(self.kernel(arguments))
             return out

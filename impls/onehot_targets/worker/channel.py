@@ -22,7 +22,7 @@ import numpy as np
 
 from onehot_targets.call import Array, dtype_named
 
-VERSION = 2
+VERSION = 3
 Message = dict[str, Any]
 
 _MAX_LINE_BYTES = 2**26

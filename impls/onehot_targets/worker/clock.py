@@ -1,62 +1,38 @@
-"""Takes samples with pytest-benchmark, in the process that calls it."""
+"""Times one function in short turns."""
 
 from __future__ import annotations
 
-import os
+import math
+import statistics
+import timeit
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
 
-import pytest
-
-_ARGUMENTS = (
-    *("--quiet", "--noconftest", "--capture=no", "--assert=plain", f"--config-file={os.devnull}"),
-    *("-pno:cacheprovider", "-pno:faulthandler", "-pno:warnings", "-pno:logging"),
-    *("-ppytest_benchmark.plugin", "--import-mode=importlib", "--benchmark-disable-gc"),
-    # A sample lasts 2 ms or more, which hides the timer and keeps the raw samples few.
-    *("--benchmark-min-time=0.002", "--benchmark-max-time=0.06", "--benchmark-min-rounds=3"),
-    "--benchmark-calibration-precision=1",
-)
+_BATCH_SECONDS = 0.0005  # Long enough to hide the timer.
+_WARM_UP_SECONDS = 0.004
+_TURN_SECONDS = 0.003
+_LONG_CALL_SECONDS = 0.02  # Cold caches and sleeping threads cost such a call next to nothing.
 
 
-@dataclass(eq=False)
-class Stopwatch:
-    """A pytest plug-in that hands one function to the test below, and keeps what it measured."""
+class Clock:
+    def __init__(self, run: Callable[[], object]) -> None:
+        self._timer = timeit.Timer(run)
+        self._fastest = math.inf
+        self.iterations = 1
+        """The calls in a batch."""
 
-    run: Callable[[], Any]
-    samples: list[float] = field(default_factory=list)
-    iterations: int = 0
-    last_result: Any = None
-    error: Exception | None = None
+    def turn(self) -> float:
+        """The time of one call, once the caches and the threads are its own again."""
+        if not _LONG_CALL_SECONDS < self._fastest < math.inf:
+            self._sample(_WARM_UP_SECONDS)
+        return float(f"{statistics.median(self._sample(_TURN_SECONDS)):.4g}")
 
-    @pytest.fixture
-    def stopwatch(self) -> Stopwatch:
-        return self
-
-
-def test_speed(benchmark: Any, stopwatch: Stopwatch) -> None:
-    try:
-        stopwatch.last_result = benchmark(stopwatch.run)
-    except Exception as error:
-        stopwatch.error = error
-        return
-    stopwatch.samples = [float(f"{sample:.4g}") for sample in benchmark.stats.stats.data]
-    stopwatch.iterations = benchmark.stats.iterations
-
-
-def measure(run: Callable[[], Any]) -> Stopwatch:
-    plugin = Stopwatch(run)
-    # The caller's pytest settings are not for this run: xdist's would switch the timing off.
-    for name in [name for name in os.environ if name.startswith("PYTEST_")]:
-        del os.environ[name]
-    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    status = pytest.main([*_ARGUMENTS, f"--rootdir={Path(__file__).parent}", __file__], [plugin])
-    if plugin.error:
-        raise plugin.error
-    if status != pytest.ExitCode.OK:
-        raise RuntimeError(f"pytest-benchmark ended with {status!r}")
-    measured = Stopwatch(run, plugin.samples, plugin.iterations, plugin.last_result)
-    # pytest keeps its plug-ins, and would keep their outputs with them.
-    plugin.run, plugin.last_result = object, None
-    return measured
+    def _sample(self, seconds: float) -> list[float]:
+        samples = []
+        while seconds > 0:
+            batch = self._timer.timeit(self.iterations)
+            seconds -= batch
+            samples.append(batch / self.iterations)
+            self._fastest = min(self._fastest, samples[-1])
+            if batch < _BATCH_SECONDS:
+                self.iterations *= 2
+        return samples

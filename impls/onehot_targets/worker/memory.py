@@ -37,13 +37,13 @@ def shortage(output_bytes: int, *, generous: bool = False) -> str | None:
     """
     if sys.platform != "linux" or output_bytes < _SMALL_BYTES:
         return None
-    needed, free = output_bytes * (1 + (_COPIES_OF_OUTPUT if generous else 1)), _free_bytes()
+    needed, free = output_bytes * (1 + (_COPIES_OF_OUTPUT if generous else 1)), free_bytes()
     if needed <= free:
         return None
     return f"it needs about {needed / 2**30:.2g} GiB of memory, and {free / 2**30:.2g} GiB is free"
 
 
-def _free_bytes() -> int:
+def free_bytes() -> int:
     """The least that the machine, the container and the user's own limits leave."""
     rooms = [1024 * _field("/proc/meminfo", "MemAvailable:")]
     container = Path("/sys/fs/cgroup/memory.max")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import gc
+import math
 import os
 import re
 import resource
@@ -37,6 +38,7 @@ from onehot_targets.worker.calling import EarlierOutputs, KeptResults, MadeCall
 from onehot_targets.worker.channel import VERSION, Channel, Message
 from onehot_targets.worker.messages import unpack_call, unpack_pipeline
 from onehot_targets.worker.model_outputs import model_outputs
+from onehot_targets.worker.timing import TimedForms
 
 _PR_SET_PDEATHSIG = 1
 _MANY_MODULES = 50
@@ -82,7 +84,7 @@ class Session:
     """A public method for each request of the protocol."""
 
     target: Target
-    _measurements: Iterator[Message]
+    _forms: TimedForms
 
     def __init__(self) -> None:
         self._made: MadeCall | None = None
@@ -200,15 +202,25 @@ class Session:
         }
 
     def time(self, request: Message) -> Message:
-        from onehot_targets.worker.timing import measure_forms  # It needs pytest-benchmark.
-
         call = unpack_call(request["call"])
-        memory.allow_for(request["output_bytes"])
-        self._measurements = measure_forms(self.target, call)
-        return self.time_next(request)
+        if shortage := memory.shortage(math.prod(call.shape) * call.dtype.itemsize):
+            return {"kind": "no-memory", "reason": shortage}
+        memory.allow_for(2 * request["output_bytes"])  # Its forms are all alive at once.
+        self._forms = TimedForms(self.target, call, request["skip"])
+        return self._forms.prepare_next()
 
     def time_next(self, request: Message) -> Message:
-        return next(self._measurements, {"kind": "done"})
+        return self._forms.prepare_next()
+
+    def turn(self, request: Message) -> Message:
+        return self._forms.turn(request["form"])
+
+    def form_output(self, request: Message) -> Message:
+        return self._forms.output(request["form"])
+
+    def keep_forms(self, request: Message) -> Message:
+        self._forms.keep(request["forms"])
+        return {"kind": "done"}
 
     def _freeze_late_imports(self) -> None:
         """Exporters and compilers import much of themselves in their first call."""

@@ -1,6 +1,8 @@
-"""Runs a benchmark: one target at a time, in a new process each round, with the order rotated."""
+"""Runs a benchmark: all targets on each workload, and that again in new processes."""
 
+import itertools
 import math
+import sys
 import threading
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -8,17 +10,16 @@ from functools import partial
 import numpy as np
 
 from onehot_suite import machine
-from onehot_suite.bench.verifying import verified_timings
+from onehot_suite.bench.contender import Contender, largest_output
+from onehot_suite.bench.turns import take_turns
 from onehot_suite.engine.deviations import TargetDeviations
 from onehot_suite.engine.registry import Entry
-from onehot_suite.engine.remote_target import RemoteTarget
 from onehot_suite.engine.run import Progress, not_installed_beside
 from onehot_suite.engine.targets import ChosenTarget
 from onehot_suite.engine.worker import CouldNotStart, Worker
 from onehot_suite.errors import Status
 from onehot_suite.judge import oracle
 from onehot_suite.judge.adapting import adapt, as_written
-from onehot_suite.judge.caller import NoMemory
 from onehot_suite.judge.extra_calls import NO_CHECKS
 from onehot_suite.judge.prepared_case import PreparedCase
 from onehot_suite.judge.verdicts import Judgement
@@ -30,8 +31,11 @@ from onehot_suite.stored.problems import status_of
 from onehot_suite.stored.timings import CEILING, Timing, Timings, Untimed, WorkloadRecord
 from onehot_targets.call import Call
 from onehot_targets.cores import usable_cores
+from onehot_targets.worker.memory import free_bytes
 
 _TIMEOUT = 600
+_FRAMEWORK_BYTES = 2**30
+_OUTPUTS_OF_A_TARGET = 4
 _CEILING = Entry.of(
     "in-house",
     name=CEILING,
@@ -56,6 +60,9 @@ class Benchmark:
         self._own = {w.id: w.own for w in workloads}
         self._known: set[tuple[str, str]] = set()
         self._cores = usable_cores()[:threads]
+        self._workers: dict[str, Worker] = {}
+        self._series = itertools.count()
+        self._slow_forms: dict[tuple[str, str], list[int]] = {}
         self._timings: dict[tuple[str, str, str, str], Timing] = {}
         self._untimed: dict[tuple[str, str, str | None], Untimed] = {}
         self._records = {target.name: target.record() for target in self._targets}
@@ -63,18 +70,21 @@ class Benchmark:
 
     def run(self, processes: int, progress: Progress) -> Timings:
         """After Ctrl-C this returns what was finished, marked incomplete."""
-        count, complete = len(self._targets), True
-        advance = progress("timing", processes * count * len(self._calls))
+        complete = True
+        advance = progress("timing", processes * len(self._targets) * len(self._calls))
         try:
-            for number in range(processes):
-                first = number * math.ceil(count / processes) % count
-                for target in self._targets[first:] + self._targets[:first]:
-                    self._one_process(target, advance)
+            for _ in range(processes):
+                for workload in self._calls:
+                    self._time(workload, advance)
+                self._end_workers()
         except KeyboardInterrupt:
             complete = False
+        finally:
+            self._end_workers()
         return Timings(
             format=1,
             complete=complete,
+            in_turns=True,
             environment=machine.describe(),
             threads=len(self._cores),
             targets={n: r for n, r in self._records.items() if n != CEILING or r.start_error},
@@ -97,43 +107,73 @@ class Benchmark:
         gaps = ((t, w) for t in targets for w in own if t not in idle and (t, w) not in tried)
         return idle + [f"{target} on {workload}" for target, workload in gaps]
 
-    def _one_process(self, target: ChosenTarget, advance: Callable[[], object]) -> None:
-        record, worker = self._records[target.name], None
+    def _time(self, workload: str, advance: Callable[[], object]) -> None:
+        """As many targets as there is memory for take turns together, and the fills with each."""
+        call = self._calls[workload]
+        expected = oracle.expect(call, self._common)
+        group: list[Contender] = []
+        for target in self._targets:
+            if reason := self._reason_to_skip(target, call):
+                self._add(Untimed(workload=workload, target=target.name, reason=reason))
+            else:
+                if not _has_room_for_another(call):
+                    group = self._make_room(group, workload)
+                group += filter(None, [self._contender(target, workload, expected)])
+            advance()
+        self._run_series(group, workload)
+        for contender in group:
+            contender.release()
+
+    def _make_room(self, group: Sequence[Contender], workload: str) -> list[Contender]:
+        """Only a worker's end gives back what its framework keeps."""
+        fills = [contender for contender in group if contender.target == CEILING]
+        if len(group) > len(fills):
+            self._run_series(group, workload)
+        self._end_workers(but=CEILING)
+        return fills
+
+    def _run_series(self, group: Sequence[Contender], workload: str) -> None:
+        take_turns(group, self._calls[workload], next(self._series))
+        for contender in group:
+            if contender.shortage:
+                self._records[contender.target].no_memory[workload] = contender.shortage
+            while contender.records:
+                self._add(contender.records.pop(0))
+
+    def _contender(
+        self, target: ChosenTarget, workload: str, expected: oracle.Expectation
+    ) -> Contender | None:
+        if not (worker := self._worker(target)):
+            return None
+        is_excused = partial(self._is_excused, target, workload)
+        contender = Contender(worker, target.name, workload, expected, is_excused)
+        key = target.name, workload
+        contender.prepare(skip=self._slow_forms.get(key, []))
+        if key not in self._slow_forms:
+            self._slow_forms[key] = contender.drop_slow_forms()
+        return contender
+
+    def _worker(self, target: ChosenTarget) -> Worker | None:
+        """The one that is up, or else a new one. None if the target cannot start."""
+        record = self._records[target.name]
+        if worker := self._workers.get(target.name):
+            if worker.usable:
+                return worker
+            worker.kill()
+        if record.start_error:
+            return None
+        cores = None if self._cores == usable_cores() else self._cores
         try:
-            for workload, call in self._calls.items():
-                if reason := self._reason_to_skip(target, call):
-                    self._add(Untimed(workload=workload, target=target.name, reason=reason))
-                elif not record.start_error:
-                    worker = self._time(target, workload, worker or self._start(target))
-                advance()
+            worker = target.launcher(_TIMEOUT, threading.Event(), cores).start()
         except CouldNotStart as error:
             record.start_error = str(error)
-        finally:
-            if worker:
-                worker.kill()
-
-    def _start(self, target: ChosenTarget) -> Worker:
-        cores = None if self._cores == usable_cores() else self._cores
-        worker = target.launcher(_TIMEOUT, threading.Event(), cores).start()
-        self._records[target.name].device = worker.device
+            return None
+        self._workers[target.name], record.device = worker, worker.device
         return worker
 
-    def _time(self, target: ChosenTarget, workload: str, worker: Worker) -> Worker | None:
-        """Returns the worker, if it is still alive."""
-        expected = oracle.expect(self._calls[workload], self._common)
-        is_excused = partial(self._is_excused, target, workload)
-        try:
-            for record in verified_timings(
-                RemoteTarget(worker.ask), target.name, workload, expected, is_excused
-            ):
-                self._add(record)
-        except NoMemory as shortage:
-            self._records[target.name].no_memory[workload] = str(shortage)
-            self._add(Untimed(workload=workload, target=target.name, reason=str(shortage)))
-        if worker.usable:
-            return worker
-        worker.kill()
-        return None
+    def _end_workers(self, but: str | None = None) -> None:
+        for name in self._workers.keys() - {but}:
+            self._workers.pop(name).kill()
 
     def _reason_to_skip(self, target: ChosenTarget, call: Call) -> str | None:
         entry = target.entry
@@ -183,6 +223,11 @@ class Benchmark:
         whole = self._untimed.get((timing.workload, timing.target, None))
         failed = (timing.workload, timing.target, timing.form) in self._untimed
         return not failed and not (whole and (whole.wrong or whole.unjudged))
+
+
+def _has_room_for_another(call: Call) -> bool:
+    needed = _FRAMEWORK_BYTES + _OUTPUTS_OF_A_TARGET * largest_output(call)
+    return sys.platform != "linux" or free_bytes() >= needed
 
 
 def _gravity(untimed: Untimed) -> tuple[bool, bool]:

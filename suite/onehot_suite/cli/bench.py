@@ -8,7 +8,7 @@ from onehot_suite.cli.progress import showing_progress
 from onehot_suite.engine.corpus import load, with_shipped_deviations
 from onehot_suite.engine.resolving import resolve
 from onehot_suite.errors import InputError, Status
-from onehot_suite.report import timing_tables
+from onehot_suite.report import ranking, timing_tables
 from onehot_suite.report.reading import Runs
 from onehot_suite.report.writing import write_report
 from onehot_suite.spec.loading.contracts import shipped
@@ -29,9 +29,7 @@ def main(arguments: Namespace) -> Status:
     cores = len(usable_cores())
     if (threads := arguments.threads or cores) > cores:
         raise InputError(f"--threads {threads}: this process may use only {cores} cores")
-    targets = resolve(
-        arguments.target, arguments.device, arguments.python, terminal.notify, for_timing=True
-    )
+    targets = resolve(arguments.target, arguments.device, arguments.python, terminal.notify)
     left_out = [
         t.name for t in targets if not (arguments.target or t.entry.timed or t.entry.offered_by)
     ]
@@ -60,14 +58,12 @@ def main(arguments: Namespace) -> Status:
 
 
 def _say_timings(timings: Timings) -> None:
-    table = timing_tables.timing_table(timings)
-    leading = table[table["role"] == "result"].groupby(["workload", "regime"], sort=False).head(3)
-    columns = ["workload", "output", "target", "median", "GB/s", "of ceiling", "vs peer"]
-    for title, frame, numeric in (
-        ("The fastest three on each workload", timing_tables.readable(leading)[columns], 4),
-        ("Geometric means", timing_tables.readable_means(table), 4),
-        ("Not timed", timing_tables.untimed(timings), 0),
+    standings = ranking.standings(timings)
+    for title, frame in (
+        ("The first three places on each workload", timing_tables.leaders_table(standings)),
+        ("Geometric means", timing_tables.means_table(ranking.means(standings))),
+        ("Not timed", timing_tables.untimed(timings)),
     ):
         if len(frame):
             terminal.say(f"\n{title}", "bold")
-            terminal.table(list(frame.columns), frame.itertuples(index=False), numeric)
+            terminal.table(list(frame.columns), frame.itertuples(index=False))

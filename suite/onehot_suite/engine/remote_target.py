@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
 import numpy as np
-from pydantic import BaseModel, Field, InstanceOf, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, InstanceOf, PositiveFloat, TypeAdapter, ValidationError
 
 from onehot_suite.judge.caller import (
     BrokenProtocol,
@@ -57,17 +57,27 @@ class _Outputs(BaseModel):
     outputs: list[Output]
 
 
-class Measurement(BaseModel):
-    """One timed form, whose output is still to be verified."""
+class PreparedForm(BaseModel):
+    """A timed form that its worker keeps ready, and what its first calls measured."""
 
-    kind: Literal["timing"]
-    form: str
-    regime: OutputMemory
+    kind: Literal["form"]
+    number: int
+    name: str
+    memory: OutputMemory
     role: Literal["result", "baseline", "ceiling"]
     extra_steps: list[str]
-    output: Output | None
-    dense: bool
     process: Process
+
+
+class _Turn(BaseModel):
+    kind: Literal["turn"]
+    seconds: PositiveFloat
+
+
+class FormOutput(BaseModel):
+    kind: Literal["form-output"]
+    output: Output
+    dense: bool
 
 
 class _Done(BaseModel):
@@ -100,8 +110,9 @@ class _Fault(BaseModel):
     traceback: str
 
 
-_Answer = _Value | _LaterValue | _Elements | _Outputs | _InferredShape | Measurement | _Done
-_Reply = _Answer | _Error | _NotMade | _Misuse | _Fault
+_Answer = _Value | _LaterValue | _Elements | _Outputs | _InferredShape
+_TimingAnswer = PreparedForm | _Turn | FormOutput | _Done
+_Reply = _Answer | _TimingAnswer | _Error | _NotMade | _Misuse | _Fault
 _REPLY: TypeAdapter[_Reply] = TypeAdapter(Annotated[_Reply, Field(discriminator="kind")])
 R = TypeVar("R")
 _NO_REASON = "it gave no reason"
@@ -151,14 +162,23 @@ class RemoteTarget:
         reply = self._request("function", inputs=inputs, model_bytes=model_bytes)
         return _expect(_Outputs, reply).outputs
 
-    def measure(self, call: Call, output_bytes: int) -> Iterator[Measurement]:
-        """The next form is timed only when it is asked for, so verifying disturbs no timing."""
-        reply = self._request("time", call=pack_call(call), output_bytes=output_bytes)
+    def prepare_forms(
+        self, call: Call, output_bytes: int, skip: Sequence[int]
+    ) -> Iterator[PreparedForm]:
+        """They take the place of the last call's."""
+        reply = self._request("time", call=pack_call(call), output_bytes=output_bytes, skip=skip)
         while not isinstance(reply, _Done):
-            measurement = _expect(Measurement, reply)
-            yield measurement
-            measurement.output = None  # Or its file would be written out under the next clock.
+            yield _expect(PreparedForm, reply)
             reply = self._request("time_next")
+
+    def turn(self, form: int) -> float:
+        return _expect(_Turn, self._request("turn", form=form)).seconds
+
+    def form_output(self, form: int) -> FormOutput:
+        return _expect(FormOutput, self._request("form_output", form=form))
+
+    def keep_forms(self, forms: Sequence[int]) -> None:
+        _expect(_Done, self._request("keep_forms", forms=forms))
 
     def _request(self, op: str, **arguments: Any) -> _Reply:
         try:

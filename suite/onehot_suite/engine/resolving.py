@@ -33,21 +33,15 @@ from onehot_targets.loader import is_library
 Pins = dict[str, str]
 """The release that is asked for, by module."""
 
-_CLOCK = "pytest_benchmark"
-
 
 def resolve(
     names: Sequence[str],
     device: Device = "cpu",
     python: Path | None = None,
     notify: Notify = lambda line: None,
-    *,
-    for_timing: bool = False,
 ) -> list[ChosenTarget]:
     """With no names, every installed target. Releases are installed once every name is read."""
     environment, place = environment_of(python), argument("python", python)
-    if for_timing and python and _CLOCK not in environment.versions([_CLOCK]):
-        raise InputError(f"{place}: it lacks pytest-benchmark, which takes the timings")
     if not names:
         if targets := installed_targets(device, python):
             return targets
@@ -60,7 +54,7 @@ def resolve(
     for target, pins in parsed:
         if own := target.entry.own_environment:
             pins.setdefault(target.entry.needs[0], own.release)
-    return [at_release(t, pins, notify, for_timing=for_timing) if pins else t for t, pins in parsed]
+    return [at_release(t, pins, notify) if pins else t for t, pins in parsed]
 
 
 def installed_targets(device: Device = "cpu", python: Path | None = None) -> list[ChosenTarget]:
@@ -94,13 +88,9 @@ def _split_contract(name: str) -> tuple[str, str]:
     return (base, contract) if at and ":" not in contract else (name, "")  # A path may hold an @.
 
 
-def at_release(
-    target: ChosenTarget, pins: Pins, notify: Notify, *, for_timing: bool = False
-) -> ChosenTarget:
+def at_release(target: ChosenTarget, pins: Pins, notify: Notify) -> ChosenTarget:
     others = [module for module in target.entry.modules if module not in pins]
     packages = {distributions_of(module)[0]: version for module, version in pins.items()}
-    if for_timing:
-        others.append(_CLOCK)
     companions = [distributions_of(module)[0] for module in others]
     own = target.entry.own_environment
     python = own.python if own else sys.executable

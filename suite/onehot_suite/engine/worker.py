@@ -113,6 +113,13 @@ class Worker:
     def ask(self, request: Message) -> Message:
         return self._exchange(request, self._launcher.timeout)
 
+    def pause(self) -> None:
+        """Until `resume`, not even a thread that spins in wait for work takes a core."""
+        self._signal(signal.SIGSTOP)
+
+    def resume(self) -> None:
+        self._signal(signal.SIGCONT)
+
     def forget_printed(self) -> None:
         self._log_mark = os.fstat(self._log.fileno()).st_size
 
@@ -143,12 +150,16 @@ class Worker:
         if self._log.closed:
             return
         self.usable = False
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._process.pid, signal.SIGKILL)  # Its children too.
+        self._signal(signal.SIGKILL)
         self._process.wait()
         self._channel.close()
         self._printed_last = self.printed()
         self._log.close()
+
+    def _signal(self, number: signal.Signals) -> None:
+        if not self._log.closed:  # Or its number may be another process's by now.
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, number)  # Its children too.
 
     def _greet(self) -> None:
         """Nothing of the target has run yet, so whatever goes wrong here is not its fault."""

@@ -4,12 +4,14 @@ import io
 from typing import Any
 
 import matplotlib
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter, PercentFormatter
+from numpy.typing import NDArray
 
-from onehot_suite.report.timing_tables import REGIMES, peers_of
+from onehot_suite.report.ranking import peers_of
 from onehot_suite.stored.timings import CEILING, Timings
 
 INK = "#010101"
@@ -35,47 +37,56 @@ _MARKS = (("o", "#2b7bd6"), ("s", "#d9822b"), ("^", "#2f9e6e"), ("v", "#c2549d")
 _PEER, _GREY = "fastest peer", "#8a8f98"
 
 
-def ceiling_chart(timings: Timings, table: pd.DataFrame, regime: str) -> str | None:
-    rows = table[(table["regime"] == regime) & (table["role"] == "result")]
-    rows = rows[~rows["workload"].isin(_sweep(timings))].dropna(subset="share_of_ceiling")
+def ceiling_chart(timings: Timings, table: pd.DataFrame, title: str) -> str | None:
+    rows = table[(table["role"] == "result") & ~table["workload"].isin(_sweep(timings))]
+    rows = rows.dropna(subset="share_of_ceiling")
     if rows.empty:
         return None
     places = {name: place for place, name in enumerate(rows["workload"].unique())}
     with matplotlib.rc_context(_STYLE):
-        axes = _axes(1.9 + 0.26 * len(places), REGIMES[regime])
-        for label, part, marker, colour in _series(timings, rows):
-            heights = part["workload"].map(places)
-            axes.plot(part["share_of_ceiling"], heights, marker, color=colour, label=label, ms=6)
+        axes = _axes(1.9 + 0.4 * len(places), title)
+        series = _series(timings, rows)
+        for number, (label, part, marker, colour) in enumerate(series):
+            heights = part["workload"].map(places) + 0.7 * ((number + 0.5) / len(series) - 0.5)
+            shares, bars = part["share_of_ceiling"], _distances_to_the_ends(part)
+            axes.errorbar(shares, heights, xerr=bars, fmt=marker, color=colour, label=label, ms=4)
         axes.axvline(1, color=INK, linewidth=0.8, linestyle="--")
         axes.set_yticks(list(places.values()), [name[:28] for name in places])
-        axes.set(xlabel="Share of the ceiling", ylim=(len(places) - 0.5, -0.5))
+        axes.set(xlabel="Share of the ceiling, with its interval", ylim=(len(places) - 0.5, -0.5))
         axes.set_xlim(left=0)
         axes.xaxis.set_major_formatter(PercentFormatter(1))
         return _svg(axes)
 
 
-def sweep_chart(timings: Timings, table: pd.DataFrame, regime: str) -> str | None:
-    rows = table[(table["regime"] == regime) & table["workload"].isin(_sweep(timings))]
-    rows = rows.sort_values("output_bytes")
+def size_chart(timings: Timings, table: pd.DataFrame, title: str) -> str | None:
+    """A target's speed is its share of the ceiling's, so that the chart agrees with the tables."""
+    rows = table[table["workload"].isin(_sweep(timings))].dropna(subset="share_of_ceiling")
     if rows.empty:
         return None
+    ceiling = rows[rows["role"] == "ceiling"].drop_duplicates("workload")
+    ceiling = ceiling.sort_values("output_bytes").set_index("workload")
     with matplotlib.rc_context(_STYLE):
-        axes = _axes(3.9, f"{REGIMES[regime]}, by size")
-        ceiling = rows[rows["role"] == "ceiling"]
-        speed = ceiling["gb_per_s"] / ceiling["share_of_ceiling"]
-        axes.plot(ceiling["output_bytes"], speed, "--", color=INK, label=CEILING, lw=1)
+        axes = _axes(3.9, f"{title}, by size")
+        axes.plot("output_bytes", "gb_per_s", "--", data=ceiling, color=INK, label=CEILING, lw=1)
         for label, part, marker, colour in _series(timings, rows[rows["role"] == "result"]):
             line = part.sort_values("output_bytes")
-            axes.plot(
-                line["output_bytes"], line["gb_per_s"], f"{marker}-", color=colour, label=label
+            most = line["workload"].map(ceiling["gb_per_s"]).to_numpy()
+            speeds, bars = most * line["share_of_ceiling"], most * _distances_to_the_ends(line)
+            axes.errorbar(
+                line["output_bytes"], speeds, bars, fmt=f"{marker}-", color=colour, label=label
             )
-        axes.set(xscale="log", yscale="log", xlabel="Output", ylabel="GB/s")
+        axes.set(xscale="log", yscale="log", xlabel="Output", ylabel="GB/s, with its interval")
         sizes = rows["output_bytes"].unique()
         axes.set_xticks(sizes, [_size(size) for size in sizes])
         axes.set_xticks([], minor=True)
         axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
         axes.yaxis.set_minor_formatter(NullFormatter())
         return _svg(axes)
+
+
+def _distances_to_the_ends(rows: pd.DataFrame) -> NDArray[np.float64]:
+    ends = rows[["share_low", "share_high"]].sub(rows["share_of_ceiling"], axis=0)
+    return ends.abs().to_numpy().T
 
 
 def _sweep(timings: Timings) -> list[str]:
@@ -87,10 +98,14 @@ def _series(timings: Timings, rows: pd.DataFrame) -> list[tuple[str, pd.DataFram
     own.sort(key=lambda name: name != "cpp")
     peers = rows[~rows["target"].isin(own)].sort_values("median_s").drop_duplicates("workload")
     series = [(_PEER, peers, "X", _GREY)] + [
-        (name[-28:], rows[rows["target"] == name], *_MARKS[number % len(_MARKS)])
+        (_label(timings, name), rows[rows["target"] == name], *_MARKS[number % len(_MARKS)])
         for number, name in enumerate(own)
     ]
     return [each for each in series if not each[1].empty]
+
+
+def _label(timings: Timings, name: str) -> str:
+    return name[-28:] + (" (ours)" if timings.targets[name].kind == "in-house" else "")
 
 
 def _axes(height: float, title: str) -> Axes:

@@ -8,7 +8,8 @@ import pandas as pd
 
 from onehot_suite.errors import InputError, Status, unknown
 from onehot_suite.report.reading import machine
-from onehot_suite.report.timing_tables import best_forms, duration
+from onehot_suite.report.timing_tables import MEASURED, duration, measured
+from onehot_suite.report.ranking import best_forms
 from onehot_suite.stored.history import kind_of_change
 from onehot_suite.stored.results import Result, Results
 from onehot_suite.stored.timings import CEILING, Timings
@@ -173,7 +174,7 @@ def compare_timings(old: Timings, new: Timings, threshold: float) -> Comparison:
     faults += _listed("Not compared, as only one run has a timing", _timed_in_one(old, new))
 
     key = ["workload", "regime", "target", "role"]
-    pairs = best_forms(old).merge(best_forms(new), on=key, suffixes=("_old", "_new"))
+    pairs = _measured(old).merge(_measured(new), on=key, suffixes=("_old", "_new"))
     pairs = pairs[~pairs["workload"].isin(other_work) & ~pairs["target"].isin(other_device)]
     setups = [f"{machine(file.environment)}, {file.threads} threads" for file in (old, new)]
     if setups[0] != setups[1]:
@@ -199,6 +200,10 @@ def compare_timings(old: Timings, new: Timings, threshold: float) -> Comparison:
     return comparison.concluded(differs=regressed, unjudged=unjudged)
 
 
+def _measured(timings: Timings) -> pd.DataFrame:
+    return pd.DataFrame(map(measured, best_forms(timings)), columns=list(MEASURED))
+
+
 def _timed_in_one(old: Timings, new: Timings) -> list[str]:
     """Of the targets and workloads that both runs were given."""
     before, after = (
@@ -206,8 +211,8 @@ def _timed_in_one(old: Timings, new: Timings) -> list[str]:
         for file in (old, new)
     )
     return [
-        f"{target} on {workload} ({regime})"
-        for target, workload, regime in sorted(before ^ after)
+        f"{target} on {workload} ({memory})"
+        for target, workload, memory in sorted(before ^ after)
         if all(target in file.targets and workload in file.workloads for file in (old, new))
     ]
 

@@ -8,6 +8,10 @@ def migrate(file: Results | Timings) -> None:
     """It leaves a file of this release as it is."""
     if isinstance(file, Results):
         _migrate_results(file)
+    elif not file.in_turns:  # Each process counts as one long turn.
+        for timing in file.timings:
+            for number, process in enumerate(timing.processes):
+                process.turns, process.series = [process.median], number
     for target in file.targets.values():
         if target.device.startswith("pthread"):  # PoCL's name for a CPU, stored without its kind.
             target.device = f"cpu: {target.device}"

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from onehot_suite.stored.files import Stored, StoredFile
 from onehot_suite.stored.results import TargetRecord
+from onehot_targets.interface import OutputMemory
 
 CEILING = "ceiling"
 """The name under which the bare fills are stored, as if they were a target."""
@@ -16,8 +17,12 @@ class Process(Stored):
     """What one process measured. Times are in seconds."""
 
     samples: list[float] = Field(min_length=1)
-    """Each is the mean of `iterations` calls."""
+    """Taken one after another. Each is the time of a call, from batches of `iterations` calls."""
     iterations: int
+    turns: list[float] = []
+    """The time of a call in each round. A form that was far from its target's best has none."""
+    series: int = 0
+    """Processes with the same number took their turns in the same rounds."""
     setup: float
     """Placing the input, which on a GPU is the upload, and building the model."""
     first_call: float
@@ -30,14 +35,15 @@ class Process(Stored):
 
     @property
     def median(self) -> float:
-        return statistics.median(self.samples)
+        return statistics.median(self.turns or self.samples)
 
 
 class Timing(Stored):
     workload: str
     target: str
     form: str
-    regime: Literal["fresh", "reused", "device"]
+    regime: OutputMemory
+    """Where the output is: allocated by the call, passed in by the caller, or on the device."""
     role: Literal["result", "baseline", "ceiling"]
     extra_steps: list[str] = []
     processes: list[Process] = Field(min_length=1)
@@ -72,6 +78,8 @@ class Timings(StoredFile):
     timings: list[Timing]
     untimed: list[Untimed] = []
     complete: bool = True
+    in_turns: bool = False
+    """False if each target was timed alone, so that the machine's changes are in every ratio."""
     not_installed: dict[str, str] = {}
     left_out: list[str] = []
     """The installed targets that were not timed, as their adapters have no timed forms."""

@@ -9,7 +9,6 @@ import numpy as np
 
 from onehot_kernels import cldnn, one_hot, release_memory
 from onehot_targets.call import Array, Call
-from onehot_targets.frameworks.onehot_kernels.ceiling import fill_forms
 from onehot_targets.interface import Form, Settings, Target, stage
 
 
@@ -59,27 +58,12 @@ class InHouse(Target):
 class NumPy(InHouse):
     backend = "numpy"
 
-    def forms(self, call: Call) -> Iterator[Form]:
-        yield from super().forms(call)
-        indices, shape, dtype, axis = call.indices, call.shape, call.dtype, call.position
-        if indices.dtype.kind in "iu" and 0 <= indices.min() <= indices.max() < shape[axis]:
-            on, off, plain = call.on_value, call.off_value, call.has_plain_values
-
-            def zeros_and_put() -> Array:
-                hot = np.zeros(shape, dtype) if plain else np.full(shape, off, dtype)
-                np.put_along_axis(hot, np.expand_dims(indices, axis), on, axis)
-                return hot
-
-            yield Form("zeros and put", zeros_and_put, role="baseline")
-
 
 class Cpp(InHouse):
     backend = "cpp"
 
     def forms(self, call: Call) -> Iterator[Form]:
         yield from super().forms(call)
-        # Timed here too, as a virtual machine's bandwidth can change from second to second.
-        yield from fill_forms(call, one_thread_too=False)
         indices, depth, shape, dtype = call.indices, call.depth, call.shape, call.dtype
         axis, on, off = call.axis, call.on_value, call.off_value
 
@@ -88,7 +72,7 @@ class Cpp(InHouse):
             return one_hot(indices, depth, axis=axis, on_value=on, off_value=off, out=out)
 
         release_memory()
-        yield Form("without the pool", without_the_pool, role="baseline")
+        yield Form("with no memory pool", without_the_pool, role="baseline")
 
 
 class OpenCL(InHouse):
@@ -99,7 +83,11 @@ class OpenCL(InHouse):
 
         yield from super().forms(call)
         roles: dict[str, Any] = {"run": "result", "run_baseline": "baseline", "fill": "ceiling"}
-        names = ("kernel", "one work-item per index", "the device's own fill")
+        names = (
+            "kernel",
+            "a plain kernel, with a work-item for each index",
+            "the device's own fill",
+        )
         for name, (method, role) in zip(names, roles.items()):
             # A buffer of its own for each, or one kernel's output would vouch for the next.
             on_device = upload(

@@ -2,34 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from onehot_kernels import _ceiling, release_memory
 from onehot_targets.call import Array, Call
-from onehot_targets.interface import Form, Target
+from onehot_targets.interface import Form, OutputMemory, Target
+
+_STORES = {
+    "vector": "vector stores",
+    "streaming": "non-temporal stores",
+    "string": "rep stosb",
+}
 
 
 class Ceiling(Target):
     """The fastest of its forms is the ceiling."""
 
     def forms(self, call: Call) -> Iterator[Form]:
-        return fill_forms(call, one_thread_too=True)
+        # The fill is of the off value's kind, as some processors write zeros faster.
+        byte = int(any(call.off_value.tobytes()))
+        buffers: dict[OutputMemory, Array | None]
+        buffers = {"fresh": None, "reused": np.empty(call.shape, call.dtype)}
+        for memory, out in buffers.items():
+            fills = _ceiling.fills(call.indices, call.shape, call.dtype, out, None, byte)
+            for name, fill in fills.items():
+                release_memory()  # So that each has a peak of its own.
+                yield Form(_in_words(name), fill, memory=memory, role="ceiling")
 
 
-def fill_forms(call: Call, *, one_thread_too: bool) -> Iterator[Form]:
-    # The fill is of the off value's kind, as some processors write zeros faster.
-    byte = int(any(call.off_value.tobytes()))
-
-    def fills(out: Array | None) -> dict[str, Callable[[], Array]]:
-        return _ceiling.fills(call.indices, call.shape, call.dtype, out, None, byte)
-
-    names = [name for name in fills(None) if one_thread_too or not name.endswith("/1")]
-    # No form inherits the memory of another, so that each has a peak of its own.
-    for name in names:
-        release_memory()
-        yield Form(name, fills(None)[name], role="ceiling")
-    for name in names:
-        fill = fills(np.empty(call.shape, call.dtype))[name]
-        yield Form(name, fill, memory="reused", role="ceiling")
+def _in_words(name: str) -> str:
+    way, threads = name.split("/")
+    team = "one thread" if threads == "1" else f"{threads} threads"
+    return f"a fill by {_STORES.get(way, way)} on {team}"

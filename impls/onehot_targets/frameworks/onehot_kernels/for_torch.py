@@ -46,16 +46,6 @@ class ForTorch(Target):
         out = torch.empty(call.shape, dtype=dtype)
         yield Form("one_hot(out=)", self._bind(call, indices, out), _to_numpy, "reused")
 
-        depth, axis = call.shape[call.position], call.position
-        in_range = 0 <= call.indices.min() <= call.indices.max() < depth
-        if in_range and call.has_plain_values and indices.dtype == torch.int64:
-            yield Form(
-                "F.one_hot, moved and cast",
-                lambda: torch.nn.functional.one_hot(indices, depth).movedim(-1, axis).to(dtype),
-                lambda hot: _to_numpy(hot.contiguous()),  # The idiom is not charged for this.
-                role="baseline",
-            )
-
     def device(self) -> str:
         return torch.cuda.get_device_name() if self.where.type == "cuda" else "cpu"
 

@@ -1,0 +1,127 @@
+"""Ranks the targets of one benchmark run. No figure here mixes two runs."""
+
+import statistics
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import get_args
+
+from onehot_suite.report.ratios import Ratio, geometric_mean, places, times_as_fast
+from onehot_suite.stored.timings import CEILING, Timing, Timings
+from onehot_targets.interface import OutputMemory
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A target's fastest form on one workload, for one kind of output."""
+
+    timing: Timing
+    memory: OutputMemory
+    """That of the ranking. A peer's timing of a fresh output also counts among the reused ones."""
+    of_ceiling: Ratio | None
+    fastest_peer: str
+    against_peer: Ratio | None
+    place: int | None
+    """Among the targets. Those whose intervals overlap share one."""
+
+    @property
+    def name(self) -> str:
+        """A baseline is another way to do a target's work, so its form tells it apart."""
+        timing = self.timing
+        is_plain = timing.role == "result" or timing.target == CEILING
+        return timing.target if is_plain else f"{timing.target} ({timing.form})"
+
+
+@dataclass(frozen=True)
+class Mean:
+    """A target's geometric means over the workloads that it has."""
+
+    name: str
+    target: str
+    memory: OutputMemory
+    workloads: int
+    of_ceiling: Ratio | None
+    against_peer: Ratio | None
+    at_worst: Ratio | None
+
+
+def best_forms(timings: Timings) -> list[Timing]:
+    """Each target's fastest, for each workload, kind of output and role."""
+    best: dict[tuple[str, ...], Timing] = {}
+    for each in _by_speed(t for t in timings.timings if t.processes[0].turns):
+        best.setdefault((each.workload, each.regime, each.target, each.role), each)
+    return list(best.values())
+
+
+def peers_of(timings: Timings) -> list[str]:
+    return [name for name, t in timings.targets.items() if t.kind not in ("in-house", "user")]
+
+
+def standings(timings: Timings) -> list[Standing]:
+    """By workload and kind of output, with the fastest first."""
+    forms, peers = best_forms(timings), peers_of(timings)
+    on_cpu = all(target.ran_on_cpu for target in timings.targets.values())
+    found = []
+    for workload in timings.workloads:
+        its = [each for each in forms if each.workload == workload]
+        for memory in get_args(OutputMemory):
+            if not (ranked := [each for each in its if each.regime == memory]):
+                continue
+            if memory == "reused":  # Most peers cannot take an output, and none has to.
+                ranked += [e for e in its if e.regime == "fresh" and e.target in peers]
+            if memory == "device" and on_cpu:  # A driver's fill can be slower than the host's.
+                ranked += [e for e in its if e.regime == "reused" and e.target == CEILING]
+            found += _rank(ranked, memory, peers)
+    return found
+
+
+def means(ranked: Sequence[Standing]) -> list[Mean]:
+    """By kind of output, with the highest share of the ceiling first."""
+    groups = defaultdict(list)
+    for each in (each for each in ranked if each.timing.role != "ceiling"):
+        groups[each.name, each.timing.target, each.memory].append(each)
+    found = []
+    for key, its in groups.items():
+        shares = [each.of_ceiling for each in its if each.of_ceiling]
+        speeds = [each.against_peer for each in its if each.against_peer]
+        both = (geometric_mean(ratios) if ratios else None for ratios in (shares, speeds))
+        worst = min(speeds, key=lambda ratio: ratio.value, default=None)
+        found.append(Mean(*key, len(its), next(both), next(both), worst))
+    found.sort(key=lambda mean: -mean.of_ceiling.value if mean.of_ceiling else 0)
+    return sorted(found, key=lambda mean: get_args(OutputMemory).index(mean.memory))
+
+
+def median_time(timing: Timing) -> float:
+    return statistics.median(process.median for process in timing.processes)
+
+
+def _rank(forms: Sequence[Timing], memory: OutputMemory, peers: Sequence[str]) -> list[Standing]:
+    best: dict[tuple[str, str], Timing] = {}
+    for each in _by_speed(forms):
+        best.setdefault((each.target, each.role), each)
+    rows = list(best.values())
+    ceiling = next((each for each in rows if each.role == "ceiling"), None)
+    peer = next((each for each in rows if each.role == "result" and each.target in peers), None)
+    shares = [_against(each, ceiling) for each in rows]
+    rivals = [s for each, s in zip(rows, shares, strict=True) if s and each.role == "result"]
+    place = dict(zip(rivals, places(rivals), strict=True))
+    ranked = [
+        Standing(
+            timing=each,
+            memory=memory,
+            of_ceiling=share,
+            fastest_peer=peer.target if peer else "",
+            against_peer=_against(each, peer),
+            place=share and place.get(share),
+        )
+        for each, share in zip(rows, shares, strict=True)
+    ]
+    return sorted(ranked, key=lambda each: -each.of_ceiling.value if each.of_ceiling else 0)
+
+
+def _against(timing: Timing, other: Timing | None) -> Ratio | None:
+    return other and times_as_fast(timing.processes, other.processes)
+
+
+def _by_speed(forms: Iterable[Timing]) -> list[Timing]:
+    return sorted(forms, key=median_time)
