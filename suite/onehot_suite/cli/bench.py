@@ -59,9 +59,10 @@ def main(arguments: Namespace) -> Status:
 
 def _say_timings(timings: Timings) -> None:
     standings = ranking.standings(timings)
+    ours = [name for name, target in timings.targets.items() if target.kind == "in-house"]
     for title, frame in (
-        ("The first three places on each workload", timing_tables.leaders_table(standings)),
-        ("Geometric means", timing_tables.means_table(ranking.means(standings))),
+        ("The first three places on each workload", timing_tables.leaders_table(standings, ours)),
+        ("Geometric means", timing_tables.means_table(ranking.means(standings), ours)),
         ("Not timed", timing_tables.untimed(timings)),
     ):
         if len(frame):

@@ -7,9 +7,9 @@ from typing import Any, Self, TypeVar
 import pandas as pd
 
 from onehot_suite.errors import InputError, Status, unknown
+from onehot_suite.report.ranking import best_forms
 from onehot_suite.report.reading import machine
 from onehot_suite.report.timing_tables import MEASURED, duration, measured
-from onehot_suite.report.ranking import best_forms
 from onehot_suite.stored.history import kind_of_change
 from onehot_suite.stored.results import Result, Results
 from onehot_suite.stored.timings import CEILING, Timings

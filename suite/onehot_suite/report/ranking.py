@@ -3,26 +3,21 @@
 import statistics
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import get_args
+from dataclasses import dataclass, field
+from typing import TypeVar, get_args
 
-from onehot_suite.report.ratios import Ratio, geometric_mean, places, times_as_fast
+from onehot_suite.report.ratios import Ratio, geometric_mean, times_as_fast
 from onehot_suite.stored.timings import CEILING, Timing, Timings
 from onehot_targets.interface import OutputMemory
 
 
-@dataclass(frozen=True)
-class Standing:
-    """A target's fastest form on one workload, for one kind of output."""
-
+@dataclass(eq=False)
+class Row:
     timing: Timing
     memory: OutputMemory
     """That of the ranking. A peer's timing of a fresh output also counts among the reused ones."""
     of_ceiling: Ratio | None
-    fastest_peer: str
-    against_peer: Ratio | None
-    place: int | None
-    """Among the targets. Those whose intervals overlap share one."""
+    place: int | None = field(default=None, init=False)
 
     @property
     def name(self) -> str:
@@ -32,17 +27,24 @@ class Standing:
         return timing.target if is_plain else f"{timing.target} ({timing.form})"
 
 
-@dataclass(frozen=True)
-class Mean:
-    """A target's geometric means over the workloads that it has."""
+@dataclass(eq=False)
+class Standing(Row):
+    """A target's fastest form on one workload, for one kind of output."""
 
-    name: str
-    target: str
-    memory: OutputMemory
+    fastest_peer: str
+    against_peer: Ratio | None
+
+
+@dataclass(eq=False)
+class Mean(Row):
+    """A target's geometric means over the workloads that it has. Its timing is of the first."""
+
     workloads: int
-    of_ceiling: Ratio | None
     against_peer: Ratio | None
     at_worst: Ratio | None
+
+
+R = TypeVar("R", bound=Row)
 
 
 def best_forms(timings: Timings) -> list[Timing]:
@@ -77,18 +79,13 @@ def standings(timings: Timings) -> list[Standing]:
 
 def means(ranked: Sequence[Standing]) -> list[Mean]:
     """By kind of output, with the highest share of the ceiling first."""
-    groups = defaultdict(list)
-    for each in (each for each in ranked if each.timing.role != "ceiling"):
-        groups[each.name, each.timing.target, each.memory].append(each)
     found = []
-    for key, its in groups.items():
-        shares = [each.of_ceiling for each in its if each.of_ceiling]
-        speeds = [each.against_peer for each in its if each.against_peer]
-        both = (geometric_mean(ratios) if ratios else None for ratios in (shares, speeds))
-        worst = min(speeds, key=lambda ratio: ratio.value, default=None)
-        found.append(Mean(*key, len(its), next(both), next(both), worst))
-    found.sort(key=lambda mean: -mean.of_ceiling.value if mean.of_ceiling else 0)
-    return sorted(found, key=lambda mean: get_args(OutputMemory).index(mean.memory))
+    for memory in get_args(OutputMemory):
+        groups = defaultdict(list)
+        for each in (s for s in ranked if s.memory == memory and s.timing.role != "ceiling"):
+            groups[each.name].append(each)
+        found += _placed([_mean(its) for its in groups.values()])
+    return found
 
 
 def median_time(timing: Timing) -> float:
@@ -102,21 +99,38 @@ def _rank(forms: Sequence[Timing], memory: OutputMemory, peers: Sequence[str]) -
     rows = list(best.values())
     ceiling = next((each for each in rows if each.role == "ceiling"), None)
     peer = next((each for each in rows if each.role == "result" and each.target in peers), None)
-    shares = [_against(each, ceiling) for each in rows]
-    rivals = [s for each, s in zip(rows, shares, strict=True) if s and each.role == "result"]
-    place = dict(zip(rivals, places(rivals), strict=True))
-    ranked = [
-        Standing(
-            timing=each,
-            memory=memory,
-            of_ceiling=share,
-            fastest_peer=peer.target if peer else "",
-            against_peer=_against(each, peer),
-            place=share and place.get(share),
-        )
-        for each, share in zip(rows, shares, strict=True)
-    ]
-    return sorted(ranked, key=lambda each: -each.of_ceiling.value if each.of_ceiling else 0)
+    name = peer.target if peer else ""
+    return _placed(
+        [
+            Standing(each, memory, _against(each, ceiling), name, _against(each, peer))
+            for each in rows
+        ]
+    )
+
+
+def _mean(its: Sequence[Standing]) -> Mean:
+    shares = [each.of_ceiling for each in its if each.of_ceiling]
+    speeds = [each.against_peer for each in its if each.against_peer]
+    return Mean(
+        timing=its[0].timing,
+        memory=its[0].memory,
+        of_ceiling=geometric_mean(shares) if shares else None,
+        workloads=len(its),
+        against_peer=geometric_mean(speeds) if speeds else None,
+        at_worst=min(speeds, key=lambda ratio: ratio.value, default=None),
+    )
+
+
+def _placed(rows: Sequence[R]) -> list[R]:
+    """In order. Each target is behind only those whose whole interval is above its own."""
+    intervals = {
+        row: row.of_ceiling.interval
+        for row in rows
+        if row.of_ceiling and row.timing.role == "result"
+    }
+    for row, (_, high) in intervals.items():
+        row.place = 1 + sum(low > high for low, _ in intervals.values())
+    return sorted(rows, key=lambda row: -row.of_ceiling.value if row.of_ceiling else 0)
 
 
 def _against(timing: Timing, other: Timing | None) -> Ratio | None:

@@ -50,9 +50,3 @@ def times_as_fast(own: Sequence[Process], other: Sequence[Process]) -> Ratio:
 def geometric_mean(ratios: Sequence[Ratio]) -> Ratio:
     resampled = np.exp(np.log([ratio.resampled for ratio in ratios]).mean(axis=0))
     return Ratio(float(np.exp(np.log([ratio.value for ratio in ratios]).mean())), resampled)
-
-
-def places(ratios: Sequence[Ratio]) -> list[int]:
-    """Each is behind only those whose whole interval is above its own."""
-    intervals = [ratio.interval for ratio in ratios]
-    return [1 + sum(low > high for low, _ in intervals) for _, high in intervals]

@@ -1,11 +1,11 @@
 """The tables of one benchmark run."""
 
 import statistics
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import pandas as pd
 
-from onehot_suite.report.ranking import Mean, Standing, median_time
+from onehot_suite.report.ranking import Mean, Row, Standing, median_time
 from onehot_suite.report.ratios import Ratio
 from onehot_suite.stored.timings import Timing, Timings
 
@@ -71,6 +71,7 @@ def readable(standing: Standing) -> dict[str, str]:
 
 def readable_mean(mean: Mean) -> dict[str, str]:
     return {
+        "place": str(mean.place or ""),
         "against the fastest peer": speed(mean.against_peer),
         "at worst": speed(mean.at_worst),
         "share of the ceiling": share(mean.of_ceiling),
@@ -78,18 +79,19 @@ def readable_mean(mean: Mean) -> dict[str, str]:
     }
 
 
-def leaders_table(ranked: Sequence[Standing]) -> pd.DataFrame:
-    """Without a ceiling there are no places, and then it has every target."""
+def leaders_table(ranked: Sequence[Standing], ours: Collection[str]) -> pd.DataFrame:
+    """The first three places. Without a ceiling there are none, and it has every target."""
     rows = [
-        {"workload": s.timing.workload, "output": s.memory, "target": s.name, **readable(s)}
+        {"workload": s.timing.workload, "output": s.memory, "target": _name(s, ours), **readable(s)}
         for s in ranked
         if s.timing.role == "result" and (s.place or 0) <= 3
     ]
     return pd.DataFrame(rows).drop(columns="how it was called", errors="ignore")
 
 
-def means_table(means: Sequence[Mean]) -> pd.DataFrame:
-    return pd.DataFrame([{"output": m.memory, "target": m.name, **readable_mean(m)} for m in means])
+def means_table(means: Sequence[Mean], ours: Collection[str]) -> pd.DataFrame:
+    rows = [{"output": m.memory, "target": _name(m, ours), **readable_mean(m)} for m in means]
+    return pd.DataFrame(rows)
 
 
 def untimed(timings: Timings) -> pd.DataFrame:
@@ -128,6 +130,11 @@ def speed(ratio: Ratio | None) -> str:
         return "<0.01x"
     figure = "level" if ratio.is_level else f"{ratio.value:.2f}x"
     return figure + ("" if low == high else f" ({low} to {high})")
+
+
+def _name(row: Row, ours: Collection[str]) -> str:
+    target = row.timing.target
+    return row.name.replace(target, f"{target} (ours)", 1) if target in ours else row.name
 
 
 def _figures(ratio: Ratio | None) -> tuple[float, ...]:
