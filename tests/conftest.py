@@ -133,3 +133,11 @@ def compile_c(cli, tmp_path):
         return path
 
     return library
+
+
+@pytest.fixture(autouse=True, scope="session")
+def few_rounds():
+    """No test is about speed, so none needs a narrow interval."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("onehot_suite.bench.turns._MOST_ROUNDS", 4)
+        yield

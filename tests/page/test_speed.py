@@ -6,14 +6,24 @@ import pytest
 from playwright.sync_api import expect
 
 
-def test_a_reused_output_has_the_fastest_peer_of_the_csv(visit, report):
+def cells(row):
+    return {
+        cell.get_attribute("data-heading"): cell.inner_text() for cell in row.locator("td").all()
+    }
+
+
+@pytest.mark.parametrize("target", ["numpy", "jax"])
+def test_both_views_and_the_csv_give_one_figure_for_a_reused_output(visit, report, target):
     with (report / "timings.csv").open() as file:
-        key = ("numpy", "reused")
-        [row] = [r for r in csv.DictReader(file) if (r["target"], r["regime"]) == key]
+        [row] = [
+            r for r in csv.DictReader(file) if (r["target"], r["regime"]) == (target, "reused")
+        ]
     view = visit("view=speed&output=reused&workload=small")
-    expect(view.get_by_role("row", name=row["fastest_peer"])).to_contain_text("1.00x")
-    shown = view.get_by_role("row", name="numpy").locator("td").first.inner_text()
-    assert float(shown[:-1]) == pytest.approx(float(row["times_fastest_peer"]), abs=0.011)
+    shown = cells(view.get_by_role("row").filter(has=view.page.get_by_role("link", name=target)))
+    own_view = visit(f"view=target&name={target}")
+    assert cells(own_view.locator("table.times").last.get_by_role("row").last) == shown
+    share = float(shown["share of the ceiling"].partition("%")[0])
+    assert share == pytest.approx(100 * float(row["share_of_ceiling"]), abs=0.51)
     assert "fastest peer" in (report / "ceiling-reused.svg").read_text()
 
 

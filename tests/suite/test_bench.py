@@ -1,11 +1,12 @@
-import json
+import time
 
+import psutil
 import pytest
 
+from onehot_suite.bench import rounds
 from onehot_suite.engine.remote_target import RemoteTarget
 from onehot_suite.judge.caller import NoMemory
 from onehot_suite.report.reading import read
-from onehot_suite.report.timing_tables import timing_table
 
 WORKLOADS = [
     {"id": "fine", "indices": {"random": [0, 5]}, "shape": [64], "depth": 5},
@@ -13,19 +14,63 @@ WORKLOADS = [
 ]
 
 
-def test_a_run_keeps_raw_samples_of_each_regime_and_of_the_ceiling(cli, write):
-    ran = cli("bench", write(workloads=WORKLOADS[:1]), "--target", "cpp", "--processes", 2)
-    saved = json.loads((ran.folder / "timings.json").read_text())
-    assert ran.status == 0
-    assert {(t["target"], t["regime"]) for t in saved["timings"]} == {
-        (target, regime) for target in ("cpp", "ceiling") for regime in ("fresh", "reused")
+def timed(cli, write, *targets, workloads=WORKLOADS[:1], processes=1):
+    named = [f"--target={target}" for target in targets]
+    ran = cli("bench", write(workloads=workloads), *named, "--processes", processes)
+    return ran, read(ran.folder / "timings.json")
+
+
+def series(timings, target):
+    its = [t for t in timings.timings if t.target == target and t.processes[0].turns]
+    [numbers] = {tuple(process.series for process in timing.processes) for timing in its}
+    return numbers
+
+
+def test_the_targets_and_the_fills_take_turns_in_the_same_rounds(cli, write):
+    ran, timings = timed(cli, write, "cpp", "numpy", processes=2)
+    assert (ran.status, timings.in_turns) == (0, True)
+    assert {(t.target, t.regime) for t in timings.timings} == {
+        (target, memory) for target in ("cpp", "numpy", "ceiling") for memory in ("fresh", "reused")
     }
-    for timing in saved["timings"]:
-        also_beside_cpp = timing["target"] == "ceiling" and not timing["form"].endswith("/1")
-        assert len(timing["processes"]) == (4 if also_beside_cpp else 2)
-        assert timing["processes"][0]["samples"]
-    assert saved["workloads"]["fine"]["output_bytes"] == 64 * 5 * 4
+    assert {series(timings, target) for target in ("cpp", "numpy", "ceiling")} == {(0, 1)}
+    assert {len(p.turns) for t in timings.timings for p in t.processes} - {0} == {4}
+    assert timings.workloads["fine"].output_bytes == 64 * 5 * 4
     assert "<svg" in (ran.folder / "index.html").read_text()
+
+
+def test_targets_that_do_not_fit_in_memory_together_each_meet_the_fills(cli, write, monkeypatch):
+    monkeypatch.setattr(rounds, "_has_room_for_another", lambda call: False)
+    ran, timings = timed(cli, write, "cpp", "numpy")
+    numbers = [series(timings, target) for target in ("cpp", "numpy", "ceiling")]
+    assert (ran.status, numbers) == (0, [(0,), (1,), (0, 1)])
+
+
+def test_a_worker_that_waits_for_its_turn_takes_no_core(cli, write, monkeypatch):
+    take_turns, states = rounds.take_turns, []
+
+    def watched(*given):
+        take_turns(*given)
+        time.sleep(0.2)  # A signal takes a moment to arrive.
+        states.extend(child.status() for child in psutil.Process().children(recursive=True))
+
+    monkeypatch.setattr(rounds, "take_turns", watched)
+    timed(cli, write, "numpy")
+    assert states.count(psutil.STATUS_STOPPED) == 2
+
+
+def test_a_kernel_that_goes_wrong_in_the_rounds_gets_no_timing(cli, write, tmp_path, monkeypatch):
+    (tmp_path / "late.py").write_text(
+        "import os, numpy\n"
+        "def one_hot(indices, depth):\n"
+        f"    return numpy.eye(depth, dtype='f')[indices] + os.path.exists(r'{tmp_path}/begun')\n"
+    )
+    take_turns = rounds.take_turns
+    monkeypatch.setattr(
+        rounds, "take_turns", lambda *given: (tmp_path / "begun").touch() or take_turns(*given)
+    )
+    ran, timings = timed(cli, write, f"{tmp_path}/late.py:one_hot")
+    assert (ran.status, {timing.target for timing in timings.timings}) == (1, {"ceiling"})
+    assert [untimed.wrong for untimed in timings.untimed] == [True]
 
 
 def test_peak_memory_counts_the_output_whatever_ran_before(cli, write):
@@ -37,19 +82,9 @@ def test_peak_memory_counts_the_output_whatever_ran_before(cli, write):
     ran = cli("bench", write(workloads=workloads), "--target", "cpp", "--processes", 1)
     timings = read(ran.folder / "timings.json").timings
     assert {t.workload for t in timings} == set(shapes)
-    for timing in timings:
+    for timing in (t for t in timings if t.target == "cpp"):
         output_bytes = shapes[timing.workload][0] * 1024 * 4
         assert timing.processes[0].peak_bytes == pytest.approx(output_bytes, rel=0.3), timing.form
-
-
-def test_the_callers_pytest_settings_do_not_reach_the_clock(cli, write, monkeypatch):
-    monkeypatch.setenv("PYTEST_XDIST_WORKER", "gw0")
-    monkeypatch.setenv("PYTEST_ADDOPTS", "--benchmark-skip")
-    monkeypatch.setenv("PYTEST_PLUGINS", "not_installed")
-    ran = cli("bench", write(workloads=WORKLOADS[:1]), "--target", "cpp", "--processes", 1)
-    timings = read(ran.folder / "timings.json")
-    assert {t.target for t in timings.timings} == {"cpp", "ceiling"}
-    assert not timings.untimed
 
 
 @pytest.mark.parametrize("kernel", ["shifts", "aborts", "changes_input", "refuses", "declines"])
@@ -76,14 +111,14 @@ def test_a_shipped_deviation_does_not_excuse_a_workload_of_the_users(cli, write)
 
 
 def test_a_workload_that_there_is_no_memory_for_costs_no_other(cli, write, monkeypatch):
-    measure = RemoteTarget.measure
+    prepare = RemoteTarget.prepare_forms
 
-    def short_of_memory(remote, call, room):
+    def short_of_memory(remote, call, *others):
         if call.depth == 7:
             raise NoMemory("it needs about 8 GiB")
-        return measure(remote, call, room)
+        return prepare(remote, call, *others)
 
-    monkeypatch.setattr(RemoteTarget, "measure", short_of_memory)
+    monkeypatch.setattr(RemoteTarget, "prepare_forms", short_of_memory)
     ran = cli("bench", write(workloads=WORKLOADS), "--target", "numpy", "--processes", 1)
     assert {t.workload for t in read(ran.folder / "timings.json").timings} == {"fine"}
     assert (ran.status, "it needs about 8 GiB" in ran.out) == (1, True)
@@ -97,29 +132,3 @@ def test_a_later_process_does_not_wipe_out_a_crash(cli, write, fake):
     ran = cli("bench", file, "--target", target, "--processes", 2)
     [untimed] = read(ran.folder / "timings.json").untimed
     assert (untimed.wrong, "SIGABRT" in untimed.reason) == (True, True)
-
-
-def test_the_ceiling_is_the_best_that_any_process_saw(timings):
-    """The host was quick for one process of the fill and for two of the kernel."""
-    medians = {("ceiling", "fresh"): [5, 3, 5], ("cpp", "fresh"): [4, 4, 6]}
-    table = timing_table(read(timings(medians)))
-    assert table[table["target"] == "cpp"]["share_of_ceiling"].tolist() == [0.75]
-
-
-def test_ratios_are_to_the_ceiling_and_to_the_fastest_peer(timings):
-    file = timings(
-        {
-            ("ceiling", "fresh"): [4],
-            ("ceiling", "reused"): [1],
-            ("cpp", "fresh"): [5],
-            ("cpp", "reused"): [2],
-            ("numpy", "fresh"): [6],
-            ("torch", "fresh"): [20],
-            ("torch", "reused"): [12],
-            ("jax", "fresh"): [9, 10, 50],
-        }
-    )
-    rows = timing_table(read(file)).set_index(["target", "regime"]).loc["cpp"]
-    assert rows["share_of_ceiling"].to_dict() == {"fresh": 0.8, "reused": 0.5}
-    assert rows["times_fastest_peer"].to_dict() == {"fresh": 2, "reused": 5}
-    assert set(rows["fastest_peer"]) == {"jax"}

@@ -87,7 +87,7 @@ def test_a_bad_reply_to_a_pipeline_costs_only_that_case(cli, write, misbehave, m
 
 
 @pytest.mark.parametrize("misdeed", ONE_OF_EACH)
-@pytest.mark.parametrize("step", ["time", "time_next"])
+@pytest.mark.parametrize("step", ["time", "turn"])
 def test_a_bad_reply_under_the_clock_forfeits_that_timing(cli, write, misbehave, step, misdeed):
     misbehave(step, misdeed)
     ran = cli("bench", write(workloads=calls(7)), "--target", "numpy", "--processes", 1)

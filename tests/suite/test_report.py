@@ -8,8 +8,6 @@ import sys
 import pytest
 
 from onehot_suite.report.causes import counts_by_kind, shown_causes
-from onehot_suite.report.reading import read
-from onehot_suite.report.timing_tables import ranking, timing_table
 from onehot_suite.report.writing import fenced
 from onehot_suite.stored.results import Results
 
@@ -98,19 +96,6 @@ def test_a_users_text_stays_text(hostile):
     assert "<img" not in markdown
     assert r"\|[a\](b)" in markdown
     assert "<img" not in (hostile.folder / "index.html").read_text()
-
-
-def test_a_reused_chart_and_its_table_have_one_fastest_peer(timings):
-    medians = {("ceiling", "reused"): [1], ("cpp", "reused"): [2], ("torch", "reused"): [40]}
-    run = read(timings(medians | {("jax", "fresh"): [8], ("torch", "fresh"): [50]}))
-    reused = ranking(run).query("regime == 'reused'").set_index("target")
-    assert reused["times_fastest_peer"].to_dict() == {
-        "ceiling": 8,
-        "cpp": 4,
-        "jax": 1,
-        "torch": 0.2,
-    }
-    assert timing_table(run).set_index("target").loc["cpp", "times_fastest_peer"] == 4
 
 
 def test_no_text_can_end_its_block_of_code():

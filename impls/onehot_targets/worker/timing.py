@@ -16,7 +16,6 @@ from onehot_targets.worker.channel import Message
 from onehot_targets.worker.clock import Clock
 
 _POISON = 0xA5
-_SAMPLES, _SAMPLING_SECONDS = 3, 0.2
 
 
 class TimedForms:
@@ -77,12 +76,8 @@ def _first_calls(form: Form, clock: Clock, growth: memory.Growth) -> Message:
     output = form.fetch(result)
     fetch, untouched = time.perf_counter() - started, memory.untouched_share(output)
     del result, output
-
-    samples = [clock.turn()]
-    while len(samples) < _SAMPLES and sum(samples) < _SAMPLING_SECONDS:
-        samples.append(clock.turn())
     return {
-        "samples": samples,
+        "samples": [clock.turn()],
         "iterations": clock.iterations,
         "first_call": round(first_call, 6),
         "fetch": round(fetch, 6),

@@ -16,12 +16,17 @@ from onehot_suite.stored.results import Outcome
 from onehot_suite.stored.timings import Timing, Untimed
 from onehot_targets.call import Call
 
-_FAR_BEHIND = 1.5
+# After each trial, a form stays if it is within this factor of the best, and among so many best.
+_TRIALS = ((6, 8), (3, 8), (2, 6), (1.5, 3))
 
 
 def largest_output(call: Call) -> int:
     """In bytes. torch goes through int64, whatever type is asked for."""
     return math.prod(call.shape) * max(call.dtype.itemsize, 8)
+
+
+def best_time(form: PreparedForm) -> float:
+    return min(form.process.samples)
 
 
 class Contender:
@@ -53,15 +58,24 @@ class Contender:
     def drop_slow_forms(self) -> list[int]:
         """And give their numbers. Wrong ones go first, so that none can displace a right one."""
         self._verify()
-        slow = [number for number, form in self.forms.items() if self._is_far_behind(form)]
-        self.records += [self._timing(self.forms.pop(number)) for number in slow]
+        slow = []
+        for factor, most in _TRIALS:
+            for form in self._each_form():
+                if len(self._rivals(form)) > 1:
+                    with self._asking(form):
+                        form.process.samples.append(self._remote.turn(form.number))
+            for form in self._each_form():
+                times = sorted(map(best_time, self._rivals(form)))
+                if best_time(form) > min(factor * times[0], times[:most][-1]):
+                    slow.append(form.number)
+                    self.records.append(self._timing(self.forms.pop(form.number)))
         self._release_the_rest()
         return slow
 
-    def take_turn(self, number: int, series: int) -> None:
-        if form := self.forms.get(number):
+    def take_turn(self, form: PreparedForm, series: int) -> None:
+        if form.number in self.forms:
             with self._asking(form):
-                form.process.turns.append(self._remote.turn(number))
+                form.process.turns.append(self._remote.turn(form.number))
                 form.process.series = series
 
     def finish_series(self) -> None:
@@ -78,9 +92,12 @@ class Contender:
             with self._asking():
                 self._remote.keep_forms(list(self.forms))
 
-    def _is_far_behind(self, form: PreparedForm) -> bool:
-        rivals = (f for f in self.forms.values() if (f.memory, f.role) == (form.memory, form.role))
-        return min(form.process.samples) > _FAR_BEHIND * min(min(f.process.samples) for f in rivals)
+    def _each_form(self) -> Iterator[PreparedForm]:
+        """But for those that are lost on the way."""
+        return (form for form in list(self.forms.values()) if form.number in self.forms)
+
+    def _rivals(self, form: PreparedForm) -> list[PreparedForm]:
+        return [f for f in self.forms.values() if (f.memory, f.role) == (form.memory, form.role)]
 
     def _timing(self, form: PreparedForm) -> Timing:
         process = form.process.model_copy(deep=True)
@@ -96,9 +113,7 @@ class Contender:
         )
 
     def _verify(self) -> None:
-        for form in list(self.forms.values()):
-            if form.role == "ceiling" or form.number not in self.forms:
-                continue
+        for form in (form for form in self._each_form() if form.role != "ceiling"):
             with self._asking(form):
                 given = self._remote.form_output(form.number)
                 if wrong := find_mismatch(given.output, self._expected):

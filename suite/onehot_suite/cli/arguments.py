@@ -249,7 +249,7 @@ def _parser(*, with_case_flags: bool) -> argparse.ArgumentParser:
         type=positive_integer,
         default=5,
         metavar="N",
-        help="how many processes time each target, one after another (default: 5)",
+        help="how often to time everything, each time in new processes (default: 5)",
     )
     bench.add_argument(
         "--threads", type=positive_integer, metavar="N", help="use this many cores (default: all)"

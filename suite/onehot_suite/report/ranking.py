@@ -24,7 +24,7 @@ class Row:
         """A baseline is another way to do a target's work, so its form tells it apart."""
         timing = self.timing
         is_plain = timing.role == "result" or timing.target == CEILING
-        return timing.target if is_plain else f"{timing.target} ({timing.form})"
+        return timing.target if is_plain else f"{timing.target}, {timing.form}"
 
 
 @dataclass(eq=False)

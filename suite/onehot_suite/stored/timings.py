@@ -17,7 +17,7 @@ class Process(Stored):
     """What one process measured. Times are in seconds."""
 
     samples: list[float] = Field(min_length=1)
-    """Taken one after another. Each is the time of a call, from batches of `iterations` calls."""
+    """Taken before the rounds. Each is the time of a call, from batches of `iterations` calls."""
     iterations: int
     turns: list[float] = []
     """The time of a call in each round. A form that was far from its target's best has none."""

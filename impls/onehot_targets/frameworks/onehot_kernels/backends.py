@@ -85,7 +85,7 @@ class OpenCL(InHouse):
         roles: dict[str, Any] = {"run": "result", "run_baseline": "baseline", "fill": "ceiling"}
         names = (
             "kernel",
-            "a plain kernel, with a work-item for each index",
+            "with one work-item for each index",
             "the device's own fill",
         )
         for name, (method, role) in zip(names, roles.items()):
