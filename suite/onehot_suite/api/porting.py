@@ -18,11 +18,11 @@ from onehot_suite.api.running import execute
 from onehot_suite.engine.target_run import DEFAULT_TIMEOUT, Options
 from onehot_suite.engine.targets import ChosenTarget, Device
 from onehot_suite.errors import InputError, Status
-from onehot_suite.report.changes import Change, changes
+from onehot_suite.report.changes import changes, notes
 from onehot_suite.report.explaining import without_memory
-from onehot_suite.report.workarounds import Workaround, workarounds
+from onehot_suite.report.result_pairs import Change, advice
+from onehot_suite.report.workarounds import Workaround
 from onehot_suite.spec.case import Case
-from onehot_suite.spec.loading.manifests import manifests
 from onehot_suite.stored.results import Results
 from onehot_suite.text import counted, in_words
 from onehot_targets.interface import Arrays
@@ -136,14 +136,19 @@ def port(
 
     left_out, lacks = _not_ported(results, old, new)
     kept = [result for result in results.results if result.case not in left_out]
-    groups = changes(results.model_copy(update={"results": kept}), old.name, new.name)
-    notes = [lacks, _adaptations(results, old.name, new.name)]
-    one_hots = (case for case in its if isinstance(case, Case) and case.operation == "one_hot")
-    if any(case.output_type is None for case in one_hots):
-        notes.append(_default_types(old, new))
-    notes, advice = list(filter(None, notes)), _workarounds(groups, new)
-    compared = len(made - left_out) or len(made)
-    return replace(found, compared=compared, changes=groups, notes=notes, workarounds=advice)
+    ported = results.model_copy(update={"results": kept})
+    groups = changes(ported, old.name, new.name)
+    noted = [
+        f"{target} {predicate} in {counted(len(its), 'case')}."
+        for (target, predicate), its in notes(ported, old.name, new.name).items()
+    ]
+    return replace(
+        found,
+        compared=len(made - left_out) or len(made),
+        changes=groups,
+        notes=[lacks, *noted] if lacks else noted,
+        workarounds=advice((each.lost_meaning for group in groups for each in group), new.name),
+    )
 
 
 def _not_ported(results: Results, old: ChosenTarget, new: ChosenTarget) -> tuple[set[str], str]:
@@ -164,25 +169,3 @@ def _not_ported(results: Results, old: ChosenTarget, new: ChosenTarget) -> tuple
     lacking = [name for name in needed if not any((name, each) in made for each in operations)]
     note = f"{counted(len(left_out), 'case')}, as {in_words(lacking)} ran no "
     return set(left_out), f"{note}{in_words(operations, 'or')}." if left_out else ""
-
-
-def _adaptations(results: Results, source: str, destination: str) -> str:
-    before = {r.case: r.adapted for r in results.results if r.target == source}
-    after = (r for r in results.results if r.target == destination and r.outcome)
-    steps = Counter(step for r in after for step in r.adapted if step not in before.get(r.case, ()))
-    listed = ", ".join(f"{step} in {counted(number, 'case')}" for step, number in steps.items())
-    return f"{destination} takes these only once they are adapted: {listed}." if steps else ""
-
-
-def _default_types(source: ChosenTarget, destination: ChosenTarget) -> str:
-    defaults = [target.contract.signature.default_dtype for target in (source, destination)]
-    old, new = (name.replace("index", "that of the indices") for name in defaults)
-    return f"the default output type goes from {old} to {new}." if old != new else ""
-
-
-def _workarounds(groups: list[list[Change]], destination: ChosenTarget) -> list[Workaround]:
-    of_one_hot = (change for group in groups for change in group if change.operation == "one_hot")
-    before = {change.before for change in of_one_hot if change.negative}
-    entry = destination.entry
-    in_model = manifests()[entry.folder].all_off_in_model if entry.exports else ""
-    return workarounds(before, in_model) if before else []

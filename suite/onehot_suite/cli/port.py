@@ -8,7 +8,7 @@ from onehot_suite.cli.arguments import keywords
 from onehot_suite.cli.progress import Terminal
 from onehot_suite.cli.terminal import say
 from onehot_suite.errors import Status
-from onehot_suite.report.changes import Change
+from onehot_suite.report.result_pairs import Change
 from onehot_suite.text import indented
 
 _EXAMPLES, _OWN_EXAMPLES = 3, 20
@@ -33,8 +33,9 @@ def _say_changes(found: PortResults) -> None:
     say(found.headline)
     for group in found.changes:
         _say_group(group, found)
-    for note in found.notes:
-        say(f"\nNot counted above: {note}")
+    if found.notes:
+        say("\nNot counted above:")
+        say(indented("\n".join(found.notes)))
     for workaround in found.workarounds:
         say(f"\n{workaround.aim}\n{indented(workaround.code)}")
 
@@ -45,7 +46,7 @@ def _say_group(group: list[Change], found: PortResults) -> None:
     say(f"\n{label:<6}  {first.heading}", style)
     shown = group[: _OWN_EXAMPLES if cases[first.case].own else _EXAMPLES]
     for change in shown:
-        say(indented(f"{change.sentence} ({found.source}: {change.before})"))
+        say(indented(f"{change.sentence} ({found.source} gave {change.before})"))
         say(indented(f"  {change.case}: {cases[change.case].call}"), "dim")
     if len(group) > len(shown):
         say(indented(f"and {len(group) - len(shown)} more"))
