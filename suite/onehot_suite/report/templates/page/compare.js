@@ -1,6 +1,7 @@
 // Compares two targets. compare_data.py has judged each pair of answers, so this looks up and counts.
 {
   const MOST_EXAMPLES = 3;
+  const unfilled = new Map(); // A list may hold hundreds of cases, so it is filled when it opens.
   let tables, drawn;
 
   const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
@@ -74,7 +75,7 @@
   function folded(key, summary, pair, items) {
     const details = element("details", {}, element("summary", {}, summary));
     details.dataset.key = key;
-    details.addEventListener("toggle", () => details.append(...items.map((item) => example(pair, item))), { once: true });
+    unfilled.set(key, () => details.append(...items.map((item) => example(pair, item))));
     return details;
   }
 
@@ -126,19 +127,28 @@
     ];
   }
 
-  document.querySelector("[data-view=compare]")?.addEventListener("draw", ({ target: view }) => {
-    const controls = view.querySelector("form").elements, address = addressNow();
-    for (const control of controls) {
-      if (!address.has(control.name)) control.value = (control.querySelector("[selected]") ?? control.options[0])?.value;
-    }
+  function drawComparison(controls) {
     const [from, to, operation] = [...controls].map(({ value }) => value);
     const key = JSON.stringify([from, to, operation]);
-    if (key === drawn) return; // An open dialog or list must not cost the reader's place.
+    if (key === drawn) return; // Opening a cell or a list must not cost the reader's place.
     drawn = key;
     tables ??= JSON.parse(byId("compare-data").textContent);
+    unfilled.clear();
     const operations = [...controls.operation.options].map(({ value }) => value);
     byId("comparison").replaceChildren(...(from === to
       ? [element("p", { className: "headline" }, "Choose two different targets.")]
       : comparison({ from: side(from), to: side(to) }, operation, operations)));
+  }
+
+  document.querySelector("[data-view=compare]")?.addEventListener("draw", ({ target: view }) => {
+    const controls = view.querySelector("form").elements, address = addressNow();
+    for (const option of view.querySelectorAll("option[selected]")) {
+      if (!address.has(option.parentElement.name)) option.selected = true;
+    }
+    drawComparison(controls);
+    for (const key of address.getAll("open")) {
+      unfilled.get(key)?.();
+      unfilled.delete(key);
+    }
   });
 }
