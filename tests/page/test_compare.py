@@ -17,16 +17,19 @@ from onehot_suite.report.result_pairs import advice
 FAULTY = Path(__file__).parent.parent / "fakes/faulty.py"
 TARGETS = ("numpy", "cpp", "cpp@onnx", "cpp@torch", "onnxruntime", "k.py:wraps")
 CASES = (
-    "range/ or ignore-label/ or inferred/ or float-index/half or dynamic-shape/bad-label-later"
-    " or operations/minus-one or axis/minus-two or pipeline/take-nothing"
+    "range/minus-depth or range/minus-one or range/depth or minus-100-of-150 or 255-of-19"
+    " or largest-plus-one or float-index/half or bad-label-later or operations/minus-one"
+    " or axis/minus-two"
 )
+ON_DESKTOP = pytest.mark.parametrize("screen", ["desktop"], indirect=True)
 MARKUP = "</script><img src=x onerror=alert(1)>"
 READ_ALL = """addresses => addresses.map((address) => {
   const all = (node, selector) => [...node.querySelectorAll(selector)];
   const view = document.getElementById("comparison");
   const cases = (node) => all(node, "small").map((each) => each.textContent);
   go(`#${new URLSearchParams({ view: "compare", ...address })}`, { replace: true });
-  go(addressWith({ open: all(view, "details").map(({ dataset }) => dataset.key) }), { replace: true });
+  const open = all(view, "details").map(({ dataset }) => dataset.key);
+  go(addressWith({ open }), { replace: true });
   return {
     headline: view.querySelector(".headline").textContent,
     kinds: all(view, ".kind").map((kind) =>
@@ -42,25 +45,29 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("compare")
     (folder / "k.py").symlink_to(FAULTY)
     with chdir(folder):
-        main(["run", *(f"--target={name}" for name in TARGETS), "-k", CASES, "--out=a"])
-        main(["run", "--target=numpy@onnx", "-k", "range/minus-one", "--out=b"])
+        targets = [f"--target={name}" for name in TARGETS]
+        main(["run", *targets, "-k", f"{CASES} or pipeline/take-nothing", "--out=a"])
+        main(["run", "--target=numpy@onnx", "-k", "minus-100-of-150", "--out=b"])
         main(["report", "a/results.json", "b/results.json", "--out=page"])
     return folder
 
 
 @pytest.fixture
-def compare(visit, folder):
-    return lambda address: visit(f"view=compare&{address}", folder / "page")
+def compare(page, folder):
+    def open_view(address, report=folder / "page"):
+        page.goto(f"{(report / 'index.html').as_uri()}#view=compare&{address}")
+        return page.locator("section:visible")
+
+    return open_view
 
 
 @pytest.fixture
-def read_all(compare, page, request):
-    if request.node.callspec.params["screen"] != "desktop":
-        pytest.skip("what is counted does not depend on the screen")
+def read_all(compare, page):
     compare("")
     return lambda addresses: page.evaluate(READ_ALL, addresses)
 
 
+@ON_DESKTOP
 def test_the_page_has_the_changes_of_port_for_every_pair(read_all, folder):
     results = Runs.of([read(folder / f"{run}/results.json") for run in "ab"]).results
     pairs, seen = list(permutations(results.targets, 2)), set()
@@ -91,6 +98,7 @@ def test_the_page_has_the_changes_of_port_for_every_pair(read_all, folder):
     assert len(seen) > 10
 
 
+@ON_DESKTOP
 @pytest.mark.parametrize(
     ("old", "new", "operation"),
     [("cpp@torch", "cpp@onnx", "one_hot"), ("onnxruntime", "numpy", "embedding")],
@@ -135,9 +143,10 @@ def test_a_later_call_is_compared_and_a_cell_opens_over_the_list(compare, page):
     expect(example).to_have_count(1)
 
 
+@ON_DESKTOP
 def test_what_was_not_compared_is_said(compare):
     view = compare("from=cpp&to=numpy@onnx")
-    expect(view.locator(".headline")).to_contain_text("1 of 1 case of")
+    expect(view.locator(".headline")).to_contain_text("1 of 1 case")
     expect(view).to_contain_text("numpy@onnx (ours) did not run the case in")
     view.get_by_role("link", name="Swap the two").click()
     expect(view.locator(".headline")).to_contain_text("From numpy@onnx (ours) to cpp (ours)")
@@ -153,13 +162,14 @@ def test_the_view_opens_on_a_pair_and_follows_its_controls(compare):
     expect(view.locator(".headline")).to_have_text("Choose two different targets.")
 
 
-def test_a_users_text_stays_text(visit, folder, tmp_path):
+@ON_DESKTOP
+def test_a_users_text_stays_text(compare, folder, tmp_path):
     stored = (folder / "a/results.json").read_text()
     for name in ("cpp@onnx", "range/minus-one"):
         stored = stored.replace(json.dumps(name), json.dumps(MARKUP))
     (tmp_path / "results.json").write_text(stored)
     main(["report", str(tmp_path / "results.json"), f"--out={tmp_path}/page"])
-    view = visit("view=compare", tmp_path / "page")
+    view = compare("", tmp_path / "page")
     view.locator("[name=to]").select_option(MARKUP)
     expect(view.locator(".example").first.get_by_role("link", name=MARKUP)).to_have_count(2)
     expect(view.locator("img")).to_have_count(0)

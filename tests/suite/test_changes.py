@@ -49,7 +49,13 @@ def test_a_crash_after_the_last_call_is_a_change():
     ("operation", "old", "new", "kind", "sentence"),
     [
         ("one_hot", gives(0), gives(2), "a negative label becomes another class", "class 2 at"),
-        ("embedding", ERROR, gives(2), "gives a row, where it gave an error", "index -1 gives row 2"),
+        (
+            "embedding",
+            ERROR,
+            gives(2),
+            "gives a row, where it gave an error",
+            "index -1 gives row 2",
+        ),
         ("scatter", ERROR, gives(index=3), "past the depth gives a dropped update", "at depth 3"),
         ("one_hot", gives(), ERROR, "a negative label raises", "raises IndexError: too far"),
         ("one_hot", gives(), gives(2, shape=[3]), "another shape", "float32 of shape (3,)"),

@@ -283,7 +283,7 @@ def test_port_is_ok_only_if_nothing_changes():
     assert port("cpp", lambda x, n: encode(x % n, n), NEGATIVE, contract="onnx").ok
     changed = port("cpp", "cpp@onnx", NEGATIVE)
     assert not changed.ok
-    assert set(changed.to_pandas().change) == {"", "label -1 becomes class 2"}
+    assert set(changed.to_pandas().change) == {"", "label -1 becomes class 2 at depth 3"}
 
 
 def test_the_caller_is_left_as_it_was(tmp_path, monkeypatch, capfd):

@@ -85,6 +85,7 @@ def test_port_does_not_blame_a_negative_label_for_anothers_error(cli, write, tmp
 
 def test_adapting_is_never_hidden(cli, write):
     cases = write({"id": "a", "indices": [0], "depth": 2, "axis": 0})
-    assert "adapted: axis in 1 case" in cli("port", "cpp", "cpp@torch", cases).out
+    ran = cli("port", "cpp", "cpp@torch", cases)
+    assert "cpp@torch needs the axis to be adapted in 1 case" in ran.out
     ran = cli("probe", "--indices", "[0]", "--axis", 0, "--target", "cpp@torch")
     assert "adapted (axis) for cpp@torch" in ran.out

@@ -70,11 +70,11 @@ class Note(NamedTuple):
 def change(before: Result, after: Result, operation: str) -> Change | None:
     """The gravest, if the case has several calls."""
     found = []
-    if (old := before.outcome) and not after.outcome:
-        # Two targets that refuse one call of one-hot agree, but one may lack another operation.
-        if old.kind == "value" or operation != "one_hot":
-            kind = "the call cannot be made"
-            found = [Change(kind, f"{kind}: {after.detail}", in_brief(old, operation))]
+    # Two targets that refuse one call of one-hot agree, but one may lack another operation whole.
+    first = before.outcome
+    if first and not after.outcome and (first.kind == "value" or operation != "one_hot"):
+        kind = "the call cannot be made"
+        found = [Change(kind, f"{kind}: {after.detail}", in_brief(first, operation))]
     for number, old, new in _calls(before, after):
         if each := _between(old, new, before, after, operation):
             sentence = f"in call {number}, {each.sentence}" if number else each.sentence
@@ -95,7 +95,7 @@ def notes(before: Result, after: Result, operation: str) -> list[Note]:
     ]
     if change(before, after, operation):
         return found
-    if new and old.dtype != new.dtype:
+    if new and old.dtype and new.dtype and old.dtype != new.dtype:
         found.append(Note(after.target, f"gives {new.dtype} by default, in place of {old.dtype}"))
     failing = (result.target for result in (before, after) if result.verdict in FAILURES)
     return found + [Note(name, "breaks its contract, though the two agree") for name in failing]
