@@ -14,7 +14,7 @@ from onehot_suite.report.changes import changes, notes
 from onehot_suite.report.reading import Runs, read
 from onehot_suite.report.result_pairs import advice
 
-FAULTY = Path(__file__).parent.parent / "fakes/faulty.py"
+FAKES = Path(__file__).parent.parent / "fakes"
 TARGETS = ("numpy", "cpp", "cpp@onnx", "cpp@torch", "onnxruntime", "k.py:wraps")
 CASES = (
     "range/minus-depth or range/minus-one or range/depth or minus-100-of-150 or 255-of-19"
@@ -43,12 +43,15 @@ READ_ALL = """addresses => addresses.map((address) => {
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("compare")
-    (folder / "k.py").symlink_to(FAULTY)
+    (folder / "k.py").symlink_to(FAKES / "faulty.py")
+    (folder / "l.py").symlink_to(FAKES / "lookups.py")
     with chdir(folder):
         targets = [f"--target={name}" for name in TARGETS]
         main(["run", *targets, "-k", f"{CASES} or pipeline/take-nothing", "--out=a"])
         main(["run", "--target=numpy@onnx", "-k", "minus-100-of-150", "--out=b"])
-        main(["report", "a/results.json", "b/results.json", "--out=page"])
+        lookups = ["--target=l.py:checked@torch", "--operation=embedding"]
+        main(["run", *lookups, "-k", "operations/minus-one", "--out=c"])
+        main(["report", *(f"{run}/results.json" for run in "abc"), "--out=page"])
     return folder
 
 
@@ -69,9 +72,9 @@ def read_all(compare, page):
 
 @ON_DESKTOP
 def test_the_page_has_the_changes_of_port_for_every_pair(read_all, folder):
-    results = Runs.of([read(folder / f"{run}/results.json") for run in "ab"]).results
+    results = Runs.of([read(folder / f"{run}/results.json") for run in "abc"]).results
     pairs, seen = list(permutations(results.targets, 2)), set()
-    for operation in ("one_hot", "embedding", "cross_entropy"):
+    for operation in ("one_hot", "embedding"):
         kept = [
             result
             for result in results.results
@@ -96,6 +99,7 @@ def test_the_page_has_the_changes_of_port_for_every_pair(read_all, folder):
             } == {" ".join(note): cases for note, cases in notes(its, old, new).items()}
             seen |= {group[0].kind for group in groups}
     assert len(seen) > 10
+    assert "a negative index gives a row, where it gave an error" in seen
 
 
 @ON_DESKTOP
