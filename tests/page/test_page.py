@@ -118,12 +118,12 @@ def test_a_command_is_found_and_copied_by_keyboard_alone(page, visit):
     tab_to(page, "mnn/negative-index")
     for key in ("ArrowRight", "ArrowRight", "Enter"):
         page.keyboard.press(key)
-    expect(page.locator("dialog")).to_contain_text("index -1: class 2")
+    expect(page.locator("dialog")).to_contain_text("index -1 at depth 3: class 2")
     tab_to(page, "Copy the command")
     page.keyboard.press("Enter")
     expect(page.get_by_text("Copied.")).to_be_visible()
     copied = page.evaluate("navigator.clipboard.readText()")
-    assert copied.startswith("onehot-suite run --target k.py:wraps -k mnn/negative-index")
+    assert copied.startswith("onehot-suite run --target k.py:wraps -k id=mnn/negative-index")
 
 
 def test_dragging_past_the_edge_leaves_the_cell_open(page, visit):
@@ -157,7 +157,7 @@ def test_a_target_has_a_view_of_its_own(visit):
 def test_one_question_shows_how_the_targets_differ(page, visit):
     view = visit("view=differences")
     control(view, "question").select_option(label="Index -1, depth 3")
-    assert view.locator("dt:visible").all_inner_texts() == ["all off", "class 2"]
+    assert view.locator("dt:visible").all_inner_texts() == ["all off", "class 2 at depth 3"]
     view.get_by_role("link", name="k.py:wraps").click()
     expect(page.locator("dialog")).to_contain_text("What is wrong")
     page.keyboard.press("Escape")
