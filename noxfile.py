@@ -194,6 +194,7 @@ def report(session: nox.Session) -> None:
     files = (f"{out}/results.json", f"{out}/timings.json")
     histories = (f"reports/history/{target}/history.json" for target in HISTORIES)
     run(session, "onehot-suite", "report", *files, *histories, "--out=reports")
+    run(session, "python", "docs/screenshot.py")
 
 
 @nox.session(python=False)

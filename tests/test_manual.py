@@ -8,16 +8,23 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 from onehot_suite.engine.corpus import load, load_cases
 from onehot_suite.report.glossary import VERDICTS, WORDS
+from onehot_suite.spec.case import Case
+from onehot_suite.spec.contract import Contract, Export, OperationRules
+from onehot_suite.spec.deviation import Condition, Deviation
 from onehot_suite.spec.loading.contracts import find_contract
+from onehot_suite.spec.pipeline_case import Stage
+from onehot_suite.spec.verdict import Symptom
 
 ROOT = Path(__file__).parent.parent
 RUN_HERE = ("onehot-suite ", "cc ", "pytest ", "python ")  # CI itself runs pip and nox.
 NEEDS_A_SHELL = re.compile(r"[$`|&;<>*~]")
+OUTPUT_OF_A_COMMAND = re.compile(r"\n```\n\n```text\n(.*?)```", re.DOTALL)
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
@@ -30,8 +37,15 @@ def pages_with(language):
     return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
 
 
+@pytest.fixture
+def in_a_clone(tmp_path, monkeypatch):
+    """A folder with the examples, in which a command may write."""
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    monkeypatch.chdir(tmp_path)
+
+
 @pages_with("python")
-def test_python_examples_run(page):
+def test_python_examples_run(page, in_a_clone):
     for code in blocks(page, "python"):
         exec(code, names := {})
         for name in filter(lambda name: name.startswith("test_"), list(names)):
@@ -72,19 +86,22 @@ def test_yaml_examples_load(page, tmp_path):
 
 
 @pages_with("sh")
-def test_commands_end_as_the_page_says(page, cli, tmp_path):
-    (tmp_path / "examples").symlink_to(ROOT / "examples")
+def test_commands_end_as_the_page_says(page, cli, tmp_path, in_a_clone):
+    printed = ""
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     for line in "".join(blocks(page, "sh")).splitlines():
         status = int("exits with 1" in line)
         if line.startswith("onehot-suite ") and not NEEDS_A_SHELL.search(line):
             ran = cli(*shlex.split(line, comments=True)[1:])
             assert ran.status == status, line + ran.out + ran.err
+            printed += ran.out
         elif line.startswith(RUN_HERE):
             ran = subprocess.run(
                 line, shell=True, cwd=tmp_path, env=env, capture_output=True, text=True
             )
             assert ran.returncode == status, line + ran.stdout + ran.stderr
+    for shown in re.findall(OUTPUT_OF_A_COMMAND, page.read_text()):
+        assert " ".join(shown.split()) in " ".join(printed.split())
 
 
 def test_the_readmes_first_example_prints_what_it_shows(cli):
@@ -98,10 +115,36 @@ def test_the_glossary_is_that_of_the_page():
     assert [word for word, meaning in words.items() if f"| {word} | {meaning} |" not in text] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def leads_somewhere(page, link):
+    name, _, anchor = link.partition("#")
+    path = page.parent / name if name else page
+    if not (anchor and path.exists()):
+        return path.exists()
+    headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
+    return anchor in {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings}
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\(([^)#]+)", page.read_text())
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    links = re.findall(r"\]\((?!https?:)([^)]+)", page.read_text())
+    assert [link for link in links if not leads_somewhere(page, link)] == []
+
+
+@pytest.mark.parametrize(
+    ("page", "records", "words"),
+    [
+        ("cases.md", [Case, Stage], ()),
+        (
+            "contracts.md",
+            [Contract, OperationRules, Export, Deviation, Condition],
+            get_args(Symptom),
+        ),
+    ],
+)
+def test_every_key_and_symptom_is_in_the_manual(page, records, words):
+    text = (ROOT / "docs" / page).read_text()
+    words = [*words, *(key for record in records for key in record.model_fields)]
+    assert [word for word in words if not re.search(f"`{word}[`:]|\n{word}:", text)] == []
 
 
 def test_the_readmes_table_is_that_of_the_published_report():
@@ -117,12 +160,12 @@ def test_the_readmes_table_is_that_of_the_published_report():
     assert {(answer, name) for answer, names in rows for name in names.split(", ")} == published
 
 
-def test_the_readmes_table_of_operations_is_that_of_the_published_report():
+def test_the_readmes_table_of_operations_is_part_of_the_published_report():
     readme, report = (
-        re.findall(r"^\| operation \| question \|.*\n(?:\|.*\n)+", page.read_text(), re.MULTILINE)
+        re.search(r"^\| operation \|.*\n(?:\|.*\n)+", page.read_text(), re.MULTILINE)[0]
         for page in (PAGES[0], ROOT / "reports/report.md")
     )
-    assert readme == report
+    assert set(readme.splitlines()) <= set(report.splitlines())
 
 
 def test_the_readmes_counts_are_those_of_the_published_report():

@@ -161,7 +161,7 @@ def test_tf2onnx_makes_the_routers_mask_sum_to_four_times_too_much(exported, run
 def test_for_tflite_fix_says_what_to_change_in_the_source(cli, exported, tmp_path):
     ran = cli("fix", exported("loop.converter.tflite"), "--from=torch", "-o", "fixed.onnx")
     assert (ran.status, list(tmp_path.iterdir())) == (2, [])
-    assert "mended in its source" in ran.err
+    assert "fixed in its source" in ran.err
     assert "tf.where(valid" in ran.err
 
 

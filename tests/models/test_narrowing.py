@@ -64,7 +64,7 @@ def test_a_node_that_no_range_helps_is_named(scan, model):
     assert scan(path, "--from=torch").status == 0
     ran = scan(path, *ON_OPENVINO, "--assume=ids=0..100")
     assert (ran.status, ran.scan["inputs"][0]["valid"]) == (1, None)
-    assert 'what "hash" gives may leave that' in said(ran)
+    assert 'what "hash" gives may lie outside that' in said(ran)
     assert not ran.scan.get("commands")
 
 
@@ -129,7 +129,7 @@ def test_an_assumption_that_is_not_enough_says_so(scan, model):
     )
     ran = scan(model(lookup(nodes, inputs=", int64[N] other")), *ON_OPENVINO)
     assert (assumed(ran), ran.scan["unsettled"]) == (["--assume=ids=0..6"], ["hashed"])
-    assert 'No assumption was found that settles "hashed"' in said(ran)
+    assert 'No --assume was found that makes "hashed" pass' in said(ran)
     assert "32 bits" not in said(ran)  # The finding at the other site is -1.
 
 

@@ -11,7 +11,7 @@ from typing import Any
 _TARGET = """a name from `onehot-suite targets`, file.py:function, package.module:function or
 library.so:symbol; add ==VERSION for another release of a framework, and @CONTRACT to judge it by
 another's rules. Repeat for more (default: all that are installed)"""
-_EXIT = """exit status: 0 all is well; 1 an unexpected verdict, a regression, a difference or a
+_EXIT = """exit status: 0 all passed; 1 an unexpected verdict, a regression, a difference or a
 finding; 2 bad usage or input; 3 a target could not start; 4 the suite itself failed; 130
 interrupted"""
 
@@ -23,9 +23,15 @@ _CASE_HELP = {
     "indices": "a number, nested lists such as '[0, -1]', or a .npy file",
     "depth": "the number of classes, or of a table's rows (default for one_hot: inferred)",
     "operation": f"{_OPERATIONS} (default: one_hot)",
-    "axis": "(default: -1)",
-    "on_value": "(default: 1)",
-    "off_value": "(default: 0)",
+    "axis": "where the classes go in the output (default: -1)",
+    "on_value": "the value at the index's class (default: 1)",
+    "off_value": "the value everywhere else (default: 0)",
+    "dtype": "the output's type (default: the target's own, or float32 if on or off is given)",
+    "index_dtype": "the type of the indices (default: int64, or float32 if any is a float)",
+    "tags": "words for -k to match",
+    "question": "a title, under which a report features the case",
+    "site": "the operator that an ONNX or TFLite runtime uses, such as '{pattern: Gather}'",
+    "contract": "limit --expect to the targets that are judged by this contract",
 }
 """For the fields of a case whose own description does not suit a flag."""
 
@@ -54,14 +60,14 @@ _SHARED: dict[str, dict[str, Any]] = {
         "action": "append",
         "default": [],
         "metavar": "TARGET",
-        "help": "a runtime, perhaps with ==VERSION. Repeat for more (default: all that are "
-        "installed and read the format)",
+        "help": "a runtime to try the model on, such as onnxruntime or onnxruntime==1.26.0. Repeat "
+        "for more (default: all that are installed and read the format)",
     },
     "--assume": {
         "action": "append",
         "default": [],
         "metavar": "INPUT=RANGES",
-        "help": "what an input holds, such as labels=0..149,-100. Repeat for more",
+        "help": "the values that an input holds, such as labels=0..149,-100. Repeat for more",
     },
     "--python": {
         "type": Path,
@@ -74,7 +80,8 @@ _SHARED: dict[str, dict[str, Any]] = {
     },
     "--operation": {
         "metavar": "NAME",
-        "help": f"make only calls of {_OPERATIONS}. Your own function is then taken to compute it",
+        "help": f"test only this operation, which a function of yours must then compute: "
+        f"{_OPERATIONS}",
     },
     "--no-deviations": {
         "action": "store_false",
@@ -83,8 +90,8 @@ _SHARED: dict[str, dict[str, Any]] = {
     },
     "--full": {
         "action": "store_true",
-        "help": "run every case on slow targets too, not just those tagged core; with `run`, "
-        "frameworks then take the sweep too",
+        "help": "give slow targets every case, and not just those tagged core. With `run`, also "
+        "give frameworks the generated cases",
     },
     "--timeout": {
         "type": positive_number,
@@ -100,13 +107,19 @@ _SHARED: dict[str, dict[str, Any]] = {
     "--arrays": {
         "choices": ("numpy", "torch", "tensorflow", "jax"),
         "default": "numpy",
-        "help": "whose tensors your own Python function gets (default: numpy)",
+        "help": "the kind of array that your own Python function is given (default: numpy)",
+    },
+    "--seed": {
+        "type": int,
+        "default": 0,
+        "metavar": "N",
+        "help": "the seed of the generated cases (default: 0)",
     },
     "--out": {
         "type": Path,
         "default": Path("onehot-results"),
         "metavar": "DIR",
-        "help": "where to write (default: onehot-results)",
+        "help": "the folder for the results (default: onehot-results)",
     },
 }
 
@@ -158,7 +171,8 @@ def _add_case_flags(probe: argparse.ArgumentParser) -> None:
 def _parser(*, with_case_flags: bool) -> argparse.ArgumentParser:
     root = argparse.ArgumentParser(
         prog="onehot-suite",
-        description="Conformance tests and benchmarks for one-hot, across frameworks.",
+        description="Finds where frameworks, exports and runtimes disagree on one-hot, and on the "
+        "lookups, scatters and losses that imply one.",
         epilog=_EXIT,
         allow_abbrev=False,
     )
@@ -170,12 +184,11 @@ def _parser(*, with_case_flags: bool) -> argparse.ArgumentParser:
             sub.add_argument(key, **_SHARED[key])
         return sub
 
-    scan = command(
-        "scan", "say what a model's inputs must hold, and what runtimes do with the rest"
-    )
-    fix = command("fix", "write an ONNX model whose one-hots keep the source's meaning everywhere")
+    scan = command("scan", "find the inputs on which an exported model differs from its source")
+    fix = command("fix", "rewrite an ONNX model to treat a bad index as its source does")
     for sub in (scan, fix):
-        sub.add_argument("model", type=Path, metavar="MODEL", help="an ONNX or TFLite file")
+        formats = "an ONNX or TFLite file" if sub is scan else "an ONNX file"
+        sub.add_argument("model", type=Path, metavar="MODEL", help=formats)
         sub.add_argument(
             "--from",
             dest="source",
@@ -190,7 +203,7 @@ def _parser(*, with_case_flags: bool) -> argparse.ArgumentParser:
         "--example",
         type=Path,
         metavar="FILE.npz",
-        help="one valid value for each input, by name (default: they are made up)",
+        help="a valid batch, with an array for each input (default: made-up inputs)",
     )
     scan.add_argument(
         "--against",
@@ -206,23 +219,23 @@ def _parser(*, with_case_flags: bool) -> argparse.ArgumentParser:
         "--instead-of-error",
         choices=("raise", "off", "wrap", "clamp"),
         default="raise",
-        help="for an index on which the source raises: an error, an all-off row, a negative one "
-        "counted from the end, or the nearest class (default: raise)",
+        help="what to do with an index that the source refuses: raise an error too, give an "
+        "all-off row, count a negative index from the end, or take the nearest class "
+        "(default: raise)",
     )
 
     run = command(
         "run",
         "run the cases, and check that each target keeps its framework's promises",
         "files --target --arrays --python -k --operation --no-deviations --full --timeout "
-        "--device --out",
+        "--seed --device --out",
     )
     run.add_argument(
         "--strict", action="store_true", help="also fail if a known failure no longer shows"
     )
-    run.add_argument("--seed", type=int, default=0, metavar="N", help="of the sweep (default: 0)")
 
     repro = command("repro", "write a standalone script and a draft issue for one failure")
-    repro.add_argument("case", metavar="CASE_ID")
+    repro.add_argument("case", metavar="CASE_ID", help="the id of the case that fails")
     repro.add_argument("--target", required=True, metavar="T", help="one target, as for `run`")
     for key in ("files", "--arrays", "--python", "--timeout", "--device", "--out"):
         repro.add_argument(key, **_SHARED[key])
@@ -261,8 +274,8 @@ def _parser(*, with_case_flags: bool) -> argparse.ArgumentParser:
     )
 
     compare = command("compare", "show what changed between two results or two timings")
-    compare.add_argument("old", type=Path, metavar="OLD")
-    compare.add_argument("new", type=Path, metavar="NEW")
+    compare.add_argument("old", type=Path, metavar="OLD", help="a results.json or a timings.json")
+    compare.add_argument("new", type=Path, metavar="NEW", help="a later file of the same kind")
     compare.add_argument(
         "--pair",
         nargs=2,
@@ -286,8 +299,8 @@ def _parser(*, with_case_flags: bool) -> argparse.ArgumentParser:
         _add_case_flags(probe)
 
     port = command("port", "show what changes on the way from one target to another")
-    port.add_argument("source", metavar="FROM_TARGET")
-    port.add_argument("destination", metavar="TO_TARGET")
+    port.add_argument("source", metavar="FROM_TARGET", help="the target that you use now")
+    port.add_argument("destination", metavar="TO_TARGET", help="the target that you move to")
     shared = ("files", "--arrays", "--python", "-k", "--operation", "--full", "--timeout")
     for key in (*shared, "--device"):
         port.add_argument(key, **_SHARED[key])
@@ -295,9 +308,8 @@ def _parser(*, with_case_flags: bool) -> argparse.ArgumentParser:
     search = command(
         "search",
         "make random calls, and shrink those that break a promise",
-        "--target --arrays --python --operation --no-deviations --timeout --device --out",
+        "--target --arrays --python --operation --no-deviations --timeout --seed --device --out",
     )
-    search.add_argument("--seed", type=int, default=0, metavar="N", help="(default: 0)")
     search.add_argument(
         "--seconds",
         type=positive_number,
@@ -308,7 +320,7 @@ def _parser(*, with_case_flags: bool) -> argparse.ArgumentParser:
         "--examples",
         type=positive_integer,
         metavar="N",
-        help="calls for each target; with the seed, it fixes the findings",
+        help="the number of calls for each target. The same number and seed give the same findings",
     )
     search.add_argument(
         "--deviations",
@@ -317,7 +329,7 @@ def _parser(*, with_case_flags: bool) -> argparse.ArgumentParser:
         action="append",
         default=[],
         metavar="FILE",
-        help="your own deviations, to pass over with the shipped ones",
+        help="a file of your own known failures, to skip as the shipped ones are skipped",
     )
 
     command("targets", "list the targets, and how to install the missing ones", "--python")

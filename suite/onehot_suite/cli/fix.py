@@ -37,6 +37,6 @@ def _say_written(fix: Fix, output: Path) -> None:
     for line in fix.checks:
         say(indented(one_line(line)))
     if fix.doubts:
-        say("It is not known to be right:", "bold red")
+        say("The new model may still be wrong:", "bold red")
     for line in fix.doubts:
         say(indented(one_line(line)))

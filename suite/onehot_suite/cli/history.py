@@ -121,14 +121,14 @@ def _say_timeline(history: History) -> None:
         say(f"{heading}: {counted(len(change.cases), 'case')}", _STYLES[change.kind])
         lines = [group.sentence for group in timeline.groups(change)]
         if (more := len(lines) - _LINES_OF_A_CHANGE) > 0:
-            lines[_LINES_OF_A_CHANGE:] = [f"and {counted(more, 'other way')}, in the report"]
+            lines[_LINES_OF_A_CHANGE:] = [f"and {counted(more, 'other change')}, in the report"]
         say(indented("\n".join(lines)))
     if history.complete and not history.changes:
         say("No outcome differs between the first and the last.")
     if notes := timeline.notes(history):
         say("\n" + "\n".join(notes), "yellow")
     for heading, cases in (
-        ("Began to fail, or no longer taken", history.worse),
+        ("Began to fail, or no longer supported", history.worse),
         ("Not tried on the last release (`run` says why)", history.not_tried),
     ):
         if cases:

@@ -33,7 +33,7 @@ def main(arguments: Namespace) -> Status:
     not_made = [result for result in results.results if result.outcome is None]
     for reason in dict.fromkeys(result.detail for result in not_made):
         names = ", ".join(result.target for result in not_made if result.detail == reason)
-        say(f"not asked, as {reason}: {names}")
+        say(f"not run on {names}, as {reason}")
     summary.say_target_faults(results.targets)
     summary.say_no_memory(results)
     summary.say_why_it_fails(results)

@@ -84,9 +84,8 @@ def _save(search: Search, target: ChosenTarget, stem: Path) -> None:
 def _conclude(search: Search, target: ChosenTarget) -> Status:
     incidents = search.incidents
     if not search.findings and (search.made < _FEWEST_CALLS or not search.right_values):
-        tested = (
-            f"it took {counted(search.made, 'call')}, and gave {search.right_values} right values"
-        )
+        right = counted(search.right_values, "right value")
+        tested = f"it ran {counted(search.made, 'call')}, and gave {right}"
         needed = f"a search needs {_FEWEST_CALLS} calls and a right value to mean anything"
         incidents = [*incidents, f"{tested}: {needed}"]
     for incident in incidents:
@@ -108,7 +107,7 @@ def _say_finding(finding: Finding, target: ChosenTarget, path: Path) -> None:
         lines += [f"calls:  {path}"]
     else:
         lines += [f"It fails {finding.needs}."] if finding.needs else []
-        script = path.with_suffix(".py") if finding.script else "none, as only the case shows it"
+        script = path.with_suffix(".py") if finding.script else "none, as it did not show the fault"
         lines += [f"case:   {path}", f"script: {script}"]
     say(f"FOUND  {target.name}  {finding.symptom[0]}", "bold red")
     say(indented("\n".join(lines)) + "\n")

@@ -17,8 +17,8 @@ from onehot_suite.stored.scan import Scan, SiteRecord
 from onehot_suite.text import quoted
 
 _IN_THE_SOURCE = (
-    "A TFLite file is mended in its source. Keep the indices in range there, mask the rows of the "
-    "others, and convert the model again:"
+    "A TFLite model must be fixed in its source. Replace each bad index there with a valid one, "
+    "mask its row, and convert the model again:"
 )
 _MASKING = (
     "valid = (labels >= 0) & (labels < depth); "
@@ -27,7 +27,7 @@ _MASKING = (
 )
 _OTHER_TYPES = "Cast its indices to int32 in the source, and give it float32 values."
 _IF_KNOWN = "If you know what the input holds, say so:"
-_IF_IT_FITS = "No graph can mend that. If the input is narrow enough, say so:"
+IF_IT_FITS = "No change to the graph can fix that. If the input's values are small enough, say so:"
 _FOR_A_SCRIPT = "For a script that shows it:"
 
 
@@ -58,7 +58,7 @@ def advise(
         unnamed = "--from=onnx" if site.is_in_range else "--from=FRAMEWORK"
         _advise_mending(finding, model, [*(named or [unnamed]), *assume_options(assumed)])
     if (narrow := fitting([finding.fit], assumed)) != assumed:
-        _add(record, _IF_IT_FITS, scan_with(*assume_options(narrow)))
+        _add(record, IF_IT_FITS, scan_with(*assume_options(narrow)))
     given = unmoved(site.indices, "Cast")
     is_input = any(given in tensors for tensors in model.inputs.values())
     could_help = not (assumed or record.fails_on or site.categories or site.is_in_range)
@@ -81,9 +81,9 @@ def advise_on_all(scan: Scan) -> None:
         advice = "If your inputs keep to that, scan again with:"
         if left := scan.unsettled:
             sites = quoted(left[0]) + (f" and {len(left) - 1:,} more" if left[1:] else "")
-            advice = f"No assumption was found that settles {sites}. This settles the other sites:"
+            advice = f"No --assume was found that makes {sites} pass. This makes the others pass:"
         steps[advice] = shlex.join(options)
-    covered = {_IF_KNOWN, _IF_IT_FITS}
+    covered = {_IF_KNOWN, IF_IT_FITS}
     covered |= {_FOR_A_SCRIPT} if needy[1:] else set()
     for site in needy:
         for advice, command in zip(site.advice, site.commands, strict=True):
@@ -120,7 +120,7 @@ def _advise_mending(finding: Finding, model: Model, options: list[str]) -> None:
             record.notes.append(_OTHER_TYPES)
         _add(record, _IN_THE_SOURCE, _MASKING)
     elif obstacle := why_not(finding.site, model.opset):
-        record.notes.append(f"fix cannot mend it, as {obstacle}.")
+        record.notes.append(f"fix cannot repair it, as {obstacle}.")
     else:
         beside = Path(model.path.name) if model.path.is_symlink() else model.path  # Not in a cache.
         fixed = _path(beside.with_suffix(".fixed.onnx"))

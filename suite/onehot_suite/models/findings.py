@@ -76,7 +76,7 @@ class Finding:
             if node:
                 how = f"exactly only in {limit}" if limit else "wrongly even for small integers"
                 said = f"computes {node.operator} {quoted(node.name)} {how}"
-                said += f", and {value} may leave that" if limit else ""
+                said += f", and {value} may lie outside that" if limit else ""
             else:
                 said = f"cuts {value} to 32 bits, which may change an index"
             hopeless = " Narrower inputs do not prevent it." if self.fit.obstacles else ""
@@ -143,7 +143,7 @@ class Finding:
     def judge_high_bits(self, runtime: str, is_narrow: bool | None) -> None:
         is_wide = bool(self.way.beyond(INT32))
         if is_narrow is None and is_wide:
-            self.doubt(f"It could not be told whether {runtime} keeps all 64 bits of a value.")
+            self.doubt(f"It is not known whether {runtime} keeps all 64 bits of a value.")
         elif is_narrow:
             self.record.narrowed_on += [runtime] if is_wide else []
             self.limits[runtime] = INT32, None
@@ -242,7 +242,7 @@ def _doubts(site: Site) -> Iterator[str]:
         yield "Its classes are counted in a type that may not hold them all."
     makers = [x.producer and x.producer.operator for x in (site.table, site.indices) if x]
     if makers == ["Flatten", "Add"] and not site.is_in_range:
-        yield "It takes several indices as one, so one out of range may pass for another row."
+        yield "It flattens several indices into one, so a bad one may pick another valid row."
 
 
 def _no_category(site: Site) -> int | str:

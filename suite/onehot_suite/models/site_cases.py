@@ -81,7 +81,7 @@ class Trial:
 
 def trials_of(site: Site, form: CaseSite | None, operation: Operation) -> list[Trial]:
     if not form:
-        raise CannotTry(f"no case can spell {site.pattern}")
+        raise CannotTry(f"the suite cannot build a test of {site.pattern}")
     index_dtype = np.dtype(np.int64) if site.texts else site.indices.dtype
     lacks_a_type = not site.dtype or (site.pattern == "OneHot" and not site.depth_dtype)
     if not index_dtype or (site.is_one_hot and lacks_a_type):

@@ -126,7 +126,7 @@ def _measure_steps(runtimes: Runtimes, findings: Sequence[Finding]) -> None:
                 if (ranges := exact.get(step)) is not None:
                     finding.judge_step(name, node, ranges)
                 elif step not in exact and finding.way.beyond(SMALL):
-                    why = f"It could not be told whether {name} computes {step.operator} exactly."
+                    why = f"It is not known whether {name} computes {step.operator} exactly."
                     finding.doubt(why, is_untried=True)
 
 

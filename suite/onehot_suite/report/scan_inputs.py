@@ -91,7 +91,7 @@ def _rule(record: InputRecord, sites: Sequence[SiteRecord]) -> str:
     if not all(site.checked for site in sites):
         return "may go to an operator that was not checked"
     if any(site.depth is None and site.is_direct for site in sites):
-        return f"{must} be from 0 to below a depth that is known only at run time"
+        return f"{must} be at least 0, and less than a depth that is known only at run time"
     return "may give an index out of range, and no range is proved safe"
 
 
@@ -195,6 +195,6 @@ def _doing(answer: str, site: SiteRecord, *, is_wrong: bool) -> tuple[str, str]:
     elif answer == "a result":
         verb, what = "accept", "it"
     elif answer == "NaN" and is_wrong:
-        what = "NaN or stray values"
+        what = "NaN or garbage values"
     how = "silently " if is_wrong else ""
     return f"{how}{verb}s {what}", f"{how}{verb} {what}"

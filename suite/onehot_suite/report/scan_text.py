@@ -148,12 +148,12 @@ def _description(sites: list[SiteRecord], *, in_full: bool) -> Iterator[str]:
     depth = "" if site.depth is None else f" Its depth is {site.depth}."
     yield f"{'The first' if sites[1:] else 'It'} is {form}{origin}.{depth}"
     if site.inside:
-        yield f"It lies in {', in '.join(reversed(site.inside))}."
+        yield f"It is inside {', in '.join(reversed(site.inside))}."
     if not in_full:
         return
     origins = " and ".join(site.origins) or "constants and shapes"
     if site.in_range or site.status == "safe":
-        held = "are always among its classes"
+        held = "are always in range"
     elif site.indices:
         held = f"may be {site.indices}"
     else:

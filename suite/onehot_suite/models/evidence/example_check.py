@@ -73,7 +73,7 @@ class ExampleCheck:
             if (seen := self.tracer.reached(finding.site, self.example)) and seen.outside:
                 index = seen.outside[0]
                 what = quoted(index) if isinstance(index, str) else f"the index {index}"
-                site = f"site {quoted(finding.record.node)}, where that is no class"
+                site = f"site {quoted(finding.record.node)}, where that is out of range"
                 return f"In the example, {one_line(tensor.name)} gives {what} to {site}."
         return ""
 

@@ -64,7 +64,7 @@ def asking(
         cause = f"there is no function {function}" if is_missing else str(error)
         raise InputError(f"{place} could not be loaded: {cause}") from None
     except CannotMakeUp as reason:
-        raise InputError(f"{place} cannot be asked, as {reason}. {give_one}") from None
+        raise InputError(f"{place} cannot be called, as {reason}. {give_one}") from None
     names = in_words(one_line(tensor.name) for tensor in model.graphs[0].inputs)
     raise InputError(
         f"{place} fails on {'the example' if is_given else 'made-up inputs'}: {failures[0]}\n"

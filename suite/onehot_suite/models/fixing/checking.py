@@ -53,7 +53,7 @@ def check_form(
     found = [site for site in find_sites(new, analyse(new, held)) if not site.is_range_check]
     unproved = [site for site in found if not site.is_in_range]
     if len(found) < sites:
-        raise CheckFailed("a mended site is no longer found")
+        raise CheckFailed("a fixed site is no longer found")
     if len(unproved) > left:
         raise CheckFailed(f"site {quoted(unproved[0].node.name)} cannot be proved safe")
     yield "It is proved that an index out of range is now handled before it reaches a site."
@@ -74,7 +74,7 @@ def check_on(
         seen = runtimes.each(partial(_check, fixed, whole, sites))
     if lenient := [name for name, each in seen.items() if not each.refuses]:
         others = [f"--on {name}" for name in seen if name not in lenient]
-        fewer = f", or ask only those that can, with {' '.join(others)}" if others else ""
+        fewer = f", or name only the runtimes that can, with {' '.join(others)}" if others else ""
         raise CheckFailed(
             f"{', '.join(lenient)} cannot be made to refuse an index that is out of range. Choose "
             f"what such an index gives, with --instead-of-error off, wrap or clamp{fewer}."

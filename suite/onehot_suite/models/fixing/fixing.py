@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from onehot_suite.models.advice import assume_options
+from onehot_suite.models.advice import IF_IT_FITS, assume_options
 from onehot_suite.models.analysis.propagating import analyse
 from onehot_suite.models.analysis.ranges import Ranges
 from onehot_suite.models.findings import Finding, findings_of
@@ -28,6 +28,8 @@ _CHOICES = {
     "wrap": "counts from the end, or else gives an all-off row",
     "clamp": "gives the nearest class",
 }
+_REPLACED = {"error": "gives an error", "nan": "gives NaN", "undefined": "promises nothing"}
+"""The source's rules in whose place the choice stands."""
 
 
 def fix_onnx(
@@ -94,9 +96,11 @@ def _change(finding: Finding, meaning: Meaning, source: str) -> str:
     if not meaning.is_chosen:
         return f"Every index now gives what it gives in {source}."
     if finding.candidates.are_alike:
-        where = f"An index for which {source} gives no row"
+        rules = (meaning.rules.negative.rule, meaning.rules.out_of_range.rule)
+        does = " or ".join(words for rule, words in _REPLACED.items() if rule in rules)
+        where = f"An index for which {source} {does}"
     else:
-        where = f"{finding.candidates.doubt} An index on which they differ, or give no row,"
+        where = f"{finding.candidates.doubt} An index on which they differ, or give no result,"
     return f"{where} now {_CHOICES[meaning.instead]}. --instead-of-error has other choices."
 
 
@@ -118,5 +122,5 @@ def _doubts(
     ]
     if (held := fitting((each.fit for each in findings), assumed)) != assumed:
         options = shlex.join(assume_options(held))
-        doubts.append(f"No graph can mend that. If the input is narrow enough, say so: {options}")
+        doubts.append(f"{IF_IT_FITS} {options}")
     return doubts

@@ -14,7 +14,7 @@ def why_not(site: Site, opset: int | None, *, drops: bool = False) -> str | None
     if site.counts_positions:
         return "its positions are counted inside the operator. Assume how long the input may be"
     if site.spills:
-        return "it takes several indices as one. Export the model with dynamo=True"
+        return "it flattens several indices into one. Export the model with dynamo=True"
     if site.pattern == "Slice":
         return "it is a slice. Write it as a gather in the source"
     if site.is_range_check:
