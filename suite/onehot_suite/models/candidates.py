@@ -14,6 +14,7 @@ from onehot_suite.models.sites import Site, unmoved
 from onehot_suite.spec.contract import Contract, Export, NegativeRule, Origin, RangeRule
 from onehot_suite.spec.loading.contracts import rules_of_site
 from onehot_suite.spec.site import CaseSite
+from onehot_suite.text import in_words
 from onehot_targets.operands import Operation
 
 NO_PROMISE, AN_ERROR = "no promise", "an error"
@@ -110,7 +111,7 @@ class Candidates:
 
     @property
     def doubt(self) -> str:
-        origins = " or ".join(self.rules)
+        origins = in_words([*self.rules], "or")
         return self.why_several or f"It may have come from {origins}, whose rules differ."
 
     @property
