@@ -58,7 +58,7 @@ def test_the_command_of_a_cell_runs_that_case_alone(page, visit, cli):
 
 
 def test_each_question_accounts_for_every_target(visit):
-    cards = visit("view=differences").locator(".card:has(.answers)").all()
+    cards = visit("view=differences").locator(".card").all()
     assert any("Not run: jax." in card.inner_text() for card in cards)
     for card in cards:
         for name in ("numpy (ours)", "k.py:wraps", "jax"):
