@@ -40,7 +40,8 @@ def test_differences_are_observed_and_lead_with_the_negative_index(cli, fake):
     first, second = rows(ran.folder / "questions.csv")[:2]
     assert first["question"] == "Index -1, depth 3"
     assert (first["observed"], first["targets"]) == ("all off", "numpy")
-    assert (second["observed"], second["promised"]) == ("class 2", "broken: it should give all off")
+    assert second["observed"] == "class 2 at depth 3"
+    assert second["promised"] == "broken: it should give all off"
 
 
 def test_a_target_cannot_break_a_promise_that_it_never_made(cli):
