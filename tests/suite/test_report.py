@@ -172,3 +172,10 @@ def test_the_summary_is_short_marks_ours_and_has_a_command_that_reruns_a_failure
     assert set(re.findall(r"\bnumpy\b.{0,7}", outside_code(summary))) == {"numpy (ours)"}
     command = re.search("^rerun: onehot-suite (.*)", summary, re.MULTILINE)[1]
     assert cli(*shlex.split(command)).status == 1
+
+
+def test_ours_is_marked_among_the_targets_that_were_not_timed(timings):
+    results = with_one_bug({"numpy": []})
+    results.targets["numpy"].kind = "in-house"
+    lines = not_timed(read(timings({("jax", "fresh"): [1]})), results)
+    assert lines[-1] == "These targets have no timing in this run: numpy (ours)."

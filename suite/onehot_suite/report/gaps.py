@@ -101,16 +101,19 @@ def not_timed(timings: Timings, results: Results) -> list[str]:
     """Whole targets. `timing_tables.untimed` has the single workloads."""
     timed = {timing.target for timing in timings.timings}
     failed = {name: t.start_error for name, t in timings.targets.items() if t.start_error}
-    named = (*results.targets, *timings.targets)
+    named = Runs(results, timings=[timings]).named
+    every = (*results.targets, *timings.targets)
     explained = {*timed, *failed, *timings.left_out, *timings.not_installed}
     groups = {
         "are not timed by default, as they have no form that is fit for timing": timings.left_out,
         "were not installed": list(timings.not_installed),
-        "have no timing in this run": [n for n in dict.fromkeys(named) if n not in explained],
+        "have no timing in this run": [n for n in dict.fromkeys(every) if n not in explained],
     }
     lines = [] if _used_a_gpu(timings) else ["No GPU was timed."]
-    lines += [f"{name} could not start: {error}" for name, error in failed.items()]
-    return lines + [f"These targets {why}: {in_words(its)}." for why, its in groups.items() if its]
+    lines += [f"{named(name)} could not start: {error}" for name, error in failed.items()]
+    return lines + [
+        f"These targets {why}: {in_words(map(named, its))}." for why, its in groups.items() if its
+    ]
 
 
 def _used_a_gpu(file: Results | Timings) -> bool:
