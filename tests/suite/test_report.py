@@ -8,6 +8,8 @@ import sys
 import pytest
 
 from onehot_suite.report.causes import counts_by_kind, shown_causes
+from onehot_suite.report.gaps import not_timed
+from onehot_suite.report.reading import read
 from onehot_suite.report.writing import fenced
 from onehot_suite.stored.results import Results
 
