@@ -180,4 +180,4 @@ def test_ours_is_marked_among_the_targets_that_were_not_timed(timings):
     results = with_one_bug({"numpy": []})
     results.targets["numpy"].kind = "in-house"
     lines = not_timed(read(timings({("jax", "fresh"): [1]})), results)
-    assert lines[-1] == "These targets have no timing in this run: numpy (ours)."
+    assert lines[-1].endswith("no timing in this run: numpy (ours), cpp (ours) and torch.")
