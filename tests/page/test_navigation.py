@@ -236,6 +236,14 @@ def test_a_targets_counts_lead_to_as_many_cases(page, visit):
         page.go_back()
 
 
+def test_each_target_leads_to_its_comparison_with_another(visit):
+    for name in "numpy", "k.py:wraps", "jax":
+        view = visit(f"view=target&name={name}")
+        view.get_by_role("link", name="Compare it with another target").click()
+        expect(view.locator("[name=from]")).to_have_value(name)
+        expect(view.locator("[name=to]")).not_to_have_value(name)
+
+
 def test_no_column_vanishes(visit):
     row = visit("view=targets").get_by_role("row").filter(has_text="jax.nn.one_hot")
     expect(row.locator("td:visible")).to_have_count(5)

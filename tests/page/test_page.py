@@ -140,7 +140,7 @@ def test_only_a_failing_cell_speaks_of_faults(page, visit):
     expect(page.locator("dialog")).to_contain_text("The known fault")
     page.get_by_role("link", name="This case on every target").click()
     page.locator("dialog").get_by_role("link", name="numpy").click()
-    expect(page.locator("dialog h2")).to_have_text(f"{BUG} on numpy")
+    expect(page.locator("dialog h2")).to_have_text(f"{BUG} on numpy (ours)")
     for word in ("fault", "mistake", "wrong"):
         expect(page.locator("dialog")).not_to_contain_text(word)
 

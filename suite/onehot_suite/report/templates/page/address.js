@@ -35,7 +35,7 @@ function whatIsMissing(view, name, value) {
   const control = controlsOf(view).find((each) => each.name === name);
   if (control?.options) {
     const label = control.labels[0]?.firstChild.textContent.trim() ?? name;
-    return value && lacks(`choice of ${label} called`, [...control.options].map((option) => option.value));
+    return value && ![...control.options].some((option) => option.value === value) && `“${value}” to choose under ${label}`;
   }
   if (control || name === "rows") return false;
   if (name === "view") return lacks("view", views.map(({ dataset }) => dataset.view));
