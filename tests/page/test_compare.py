@@ -120,16 +120,16 @@ def test_two_targets_that_both_pass_are_shown_to_differ(compare, page):
     view = compare("from=cpp&to=onnxruntime&operation=one_hot")
     first = view.locator(".kind").first
     expect(first.locator("h3")).to_contain_text("A negative label becomes a class")
-    for number, words in enumerate(["class 2 for index -1, at depth 3", "class 50 for index -100"]):
+    for number, words in enumerate(["-1 at depth 3: class 2", "-100 at depth 150: class 50"]):
         old, new = first.locator(".example").nth(number).locator("> div").all()
         expect(old).to_contain_text("cpp (ours) ✓ pass")
         expect(old).to_contain_text("all off")
         expect(new).to_contain_text("onnxruntime ✓ pass")
         expect(new).to_contain_text(words)
-        expect(new).to_contain_text("float32 of shape (3, ")
+        expect(new).to_contain_text("float32, shape (3, ")
         assert old.bounding_box()["y"] == new.bounding_box()["y"]
-    expect(first.locator("mark")).to_have_text([" [0, 0, 0]]", " [0, 0, 1]]"])
-    expect(first.get_by_text("class 2 for index -1")).to_be_in_viewport()
+    expect(first.locator("pre mark")).to_have_text(["[0.0, 0.0, 0.0]]", "[0.0, 0.0, 1.0]]"])
+    expect(first.get_by_text("-1 at depth 3: class 2")).to_be_in_viewport()
     expect(view.locator(".workaround")).to_contain_text("spare class")
     assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
 
@@ -138,7 +138,7 @@ def test_a_later_call_is_compared_and_a_cell_opens_over_the_list(compare, page):
     first = compare("from=cpp&to=onnxruntime").locator(".kind").first
     first.locator("summary").click()
     example = first.locator(".example", has_text="bad-label-later")
-    expect(example).to_contain_text("Call 2 of")
+    expect(example).to_contain_text("In call 2: indices=")
     example.get_by_role("link", name="onnxruntime").click()
     expect(page.get_by_role("dialog")).to_contain_text("bad-label-later on onnxruntime")
     page.keyboard.press("Escape")
@@ -164,6 +164,7 @@ def test_the_view_opens_on_a_pair_and_follows_its_controls(compare):
     expect(view.locator(".headline")).to_contain_text("0 of 1 case of data pipelines")
     view.locator("[name=to]").select_option("numpy")
     expect(view.locator(".headline")).to_have_text("Choose two different targets.")
+    expect(compare("from=cpp").locator(".headline")).to_contain_text("cpp (ours) to numpy (ours)")
 
 
 @ON_DESKTOP

@@ -37,7 +37,22 @@ def test_a_silent_change_is_not_hidden_by_a_loud_one_before_it():
 def test_two_that_refuse_the_same_later_call_agree_whatever_their_verdicts():
     old, new = result(gives(), gives(), ERROR), result(ERROR, gives(), ERROR, verdict="fail")
     assert change(old, new, "one_hot") is None
-    assert notes(old, new, "one_hot") == [("t", "breaks its contract, though the two agree")]
+    assert notes(old, new, "one_hot") == [("t", "agrees but breaks its contract")]
+
+
+def test_an_error_that_breaks_the_contract_is_a_kind_of_its_own():
+    broken = result(ERROR, verdict="fail", symptom="error")
+    found = change(result(gives()), broken, "one_hot")
+    assert found.kind == "the call raises against its contract, where it gave a value"
+
+
+def test_a_target_that_raised_nothing_is_not_said_to_raise():
+    overrun = {"kind": "error", "type": "overrun", "message": "it wrote past its output"}
+    found = change(result(ERROR), result(overrun, verdict="fail", symptom="overrun"), "one_hot")
+    assert (found.kind, found.silent) == ("the call gives an unusable result", True)
+    unjudged = result(ERROR, verdict="fail", symptom="suite-error")
+    assert change(result(gives()), unjudged, "one_hot") is None
+    assert "fault of the suite" in notes(result(gives()), unjudged, "one_hot")[0].predicate
 
 
 def test_a_crash_after_the_last_call_is_a_change():

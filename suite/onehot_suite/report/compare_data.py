@@ -1,11 +1,11 @@
 """The comparison of any two targets, as tables for the page's script.
 
 A case has few unlike results, however many targets ran it. Each pair of those is judged here, by
-the code that `port` uses, and the script only looks up and counts.
+the code that `port` uses, and the script only looks up and counts. It takes the words for each
+answer from the matrix.
 """
 
 import json
-import re
 import shlex
 from dataclasses import astuple
 from itertools import combinations
@@ -14,12 +14,11 @@ from typing import Any, get_args
 from onehot_suite.report import result_pairs
 from onehot_suite.report.outcome_groups import by_case
 from onehot_suite.report.result_pairs import MEANINGS, Note
-from onehot_suite.stored.results import CaseRecord, Outcome, Result, Results
+from onehot_suite.stored.results import CaseRecord, Result, Results
 from onehot_targets.operands import Operation
 
 _PIPELINES = "data pipelines"
 _USUAL_PAIRS = (("tensorflow", "onnxruntime"), ("torch", "torch-onnx"), ("torch", "onnxruntime"))
-_MAX_VALUES = 48
 _NOT_RUN = "did not run the case"
 
 
@@ -52,8 +51,7 @@ def compare_json(results: Results) -> str:
 
 def _topic(case: CaseRecord) -> str:
     """`port` leaves the shipped pipelines out, as they are no part of a model."""
-    is_pipeline = re.match(r"\w+\(", case.call)
-    return _PIPELINES if is_pipeline and not case.own else case.operation
+    return _PIPELINES if case.call and case.is_pipeline and not case.own else case.operation
 
 
 class _Pool(dict[Any, int]):
@@ -71,8 +69,8 @@ class _Tables:
             for result in results.results
             if result.outcome and not results.cases[result.case].is_one_hot
         }
-        self.kinds, self.notes, self.findings, self.rows = _Pool(), _Pool(), _Pool(), _Pool()
-        self.answers, self.advice = _Pool(), _Pool()
+        self.kinds, self.notes, self.advice = _Pool(), _Pool(), _Pool()
+        self.findings, self.rows = _Pool(), _Pool()
 
     def target(self, name: str) -> list[Any]:
         record = self._results.targets[name]
@@ -83,29 +81,25 @@ class _Tables:
         )
         is_plain = not (record.from_python or record.rerun_with or " #" in name)
         argument = shlex.quote(name) if is_plain else ""
-        return [name, record.kind == "in-house", argument, self.advice.number(advice)]
+        return [argument, self.advice.number(advice)]
 
     def case(self, name: str, its: list[Result]) -> list[Any]:
+        """The finding for two targets is `self.rows[rows[columns[first]]][columns[second]]`."""
         case, by_target = self._results.cases[name], {result.target: result for result in its}
-        sorts, cells = _Pool(), _Pool()
-        samples: dict[int, tuple[Result | None, bool]] = {}
-
-        def cell(target: str) -> int:
+        sorts, samples, columns = _Pool(), {}, []
+        for target in self._results.targets:
             result = by_target.get(target)
             # A target that is nothing but a one-hot does not stand in for another operation.
             replaces = case.own or case.is_one_hot or target in self._with_other_operations
-            sort = sorts.number((result and result_pairs.likeness(result), replaces))
-            samples.setdefault(sort, (result, replaces))
-            return cells.number((sort, *map(self.answers.number, _answers(result, case))))
-
-        columns = list(map(cell, self._results.targets))
+            columns.append(sorts.number((result and result_pairs.likeness(result), replaces)))
+            samples[columns[-1]] = result, replaces
         sources = [_as("from", result) for result, _ in samples.values()]
         destinations = [(_as("to", result), replaces) for result, replaces in samples.values()]
         rows = [
             self.rows.number(tuple(self._finding(old, *new, case) for new in destinations))
             for old in sources
         ]
-        return [name, _topic(case), int(bool(case.question)), case.calls, columns, [*cells], rows]
+        return [name, _topic(case), int(bool(case.question)), columns, rows]
 
     def _finding(
         self, before: Result | None, after: Result | None, replaces: bool, case: CaseRecord
@@ -129,41 +123,3 @@ class _Tables:
 
 def _as(side: str, result: Result | None) -> Result | None:
     return result and result.model_copy(update={"target": side})
-
-
-def _answers(result: Result | None, case: CaseRecord) -> list[tuple[str, ...]]:
-    """For the case as a whole and for each call, in words and with the values if they are few."""
-    if result is None:
-        return [("It was not run.",)]
-    if result.outcome is None:
-        return [(f"The call cannot be made: {result.detail}.",)]
-    failed = [not result.calls, *(call.failed for call in result.calls)]
-    return [
-        _answer(outcome, result if is_at_fault else None, case.operation) if outcome else ()
-        for outcome, is_at_fault in zip(result_pairs.outcomes_of(result), failed, strict=True)
-    ]
-
-
-def _answer(outcome: Outcome, judged: Result | None, operation: str) -> tuple[str, ...]:
-    if outcome.kind != "value":
-        return (f"It {result_pairs.no_value(outcome)}",)
-    lines = [outcome.fates_in(operation)] if outcome.rows and all(outcome.shape or ()) else []
-    # Another operation's values are those of the one-hot that it implies.
-    is_listed = operation == "one_hot" and outcome.values is not None
-    values = _listed(outcome.values) if is_listed else ""
-    values = values if values.count(",") < _MAX_VALUES and len(values) < 8 * _MAX_VALUES else ""
-    if judged and judged.difference and not values and judged.difference.row not in outcome.rows:
-        lines.append(judged.detail)
-    if outcome.shape is not None:
-        lines.append(result_pairs.type_and_shape(outcome))
-    return "\n".join(lines) or "It gives a value.", values
-
-
-def _listed(values: Any) -> str:
-    """One row a line, in which a number reads the same in any type."""
-    if not isinstance(values, list):
-        is_text = isinstance(values, str)
-        return values if is_text else str(values * 1).removesuffix(".0")
-    if any(isinstance(each, list) for each in values):
-        return "[" + ",\n".join(map(_listed, values)).replace("\n", "\n ") + "]"
-    return f"[{', '.join(map(_listed, values))}]"

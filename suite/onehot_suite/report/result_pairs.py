@@ -13,6 +13,7 @@ from onehot_suite.stored.results import Outcome, Result, Row
 MEANINGS = ("all off", "class", "error")
 """What a negative label can mean."""
 CANNOT_CALL = "cannot make the call"
+_SUITE_ERROR = "suite-error"
 _VERBS = {"error": "raises", "crash": "crashes", "timeout": "hangs"}
 _NOUNS = {"value": "a value", "error": "an error", "crash": "a crash", "timeout": "a timeout"}
 _ADAPTED = {
@@ -69,12 +70,14 @@ class Note(NamedTuple):
 
 def change(before: Result, after: Result, operation: str) -> Change | None:
     """The gravest, if the case has several calls."""
+    if _SUITE_ERROR in (before.symptom, after.symptom):
+        return None
     found = []
     # Two targets that refuse one call of one-hot agree, but one may lack another operation whole.
     first = before.outcome
     if first and not after.outcome and (first.kind == "value" or operation != "one_hot"):
         kind = "the call cannot be made"
-        found = [Change(kind, f"{kind}: {after.detail}", in_brief(first, operation))]
+        found = [Change(kind, f"{kind}: {after.detail}", _in_brief(first, operation))]
     for number, old, new in _calls(before, after):
         if each := _between(old, new, before, after, operation):
             sentence = f"in call {number}, {each.sentence}" if number else each.sentence
@@ -88,6 +91,8 @@ def notes(before: Result, after: Result, operation: str) -> list[Note]:
     old, new = before.outcome, after.outcome
     if not old:
         return [Note(before.target, CANNOT_CALL)]
+    if unknown := [each.target for each in (before, after) if each.symptom == _SUITE_ERROR]:
+        return [Note(name, "has no known answer, by a fault of the suite,") for name in unknown]
     found = [
         Note(after.target, f"needs the {_ADAPTED.get(step, step)} to be adapted")
         for step in after.adapted
@@ -98,7 +103,7 @@ def notes(before: Result, after: Result, operation: str) -> list[Note]:
     if new and old.dtype and new.dtype and old.dtype != new.dtype:
         found.append(Note(after.target, f"gives {new.dtype} by default, in place of {old.dtype}"))
     failing = (result.target for result in (before, after) if result.verdict in FAILURES)
-    return found + [Note(name, "breaks its contract, though the two agree") for name in failing]
+    return found + [Note(name, "agrees but breaks its contract") for name in failing]
 
 
 def advice(lost_meanings: Iterable[str], destination: str) -> list[Workaround]:
@@ -112,39 +117,43 @@ def advice(lost_meanings: Iterable[str], destination: str) -> list[Workaround]:
 def likeness(result: Result) -> tuple[object, ...]:
     """Results of one case that share it get the same kinds of change and the same notes."""
     outcomes = [
-        each and (each.kind, _contents(each), each.dtype, repr(each.rows))
-        for each in outcomes_of(result)
+        each and (each.kind, _contents(each), each.dtype, repr(each.rows), each == result.outcome)
+        for each in _outcomes(result)
     ]
-    judged = result.verdict, result.symptom == "wrong-dtype"
-    return *judged, *result.adapted, _is_told_by_calls(result), *outcomes
+    symptom = result.symptom if result.symptom in ("wrong-dtype", "error", _SUITE_ERROR) else None
+    return result.verdict, symptom, *result.adapted, *outcomes
 
 
-def outcomes_of(result: Result) -> list[Outcome | None]:
+def _outcomes(result: Result) -> list[Outcome | None]:
     """That of the case as a whole, and then that of each call if it has several."""
     return [result.outcome, *(call.outcome for call in result.calls)]
 
 
-def in_brief(outcome: Outcome, operation: str) -> str:
+def _noun(outcome: Outcome) -> str:
+    return "an unusable result" if outcome.is_finding else _NOUNS[outcome.kind]
+
+
+def _in_brief(outcome: Outcome, operation: str) -> str:
     if outcome.kind != "value" or outcome.shape is None:
-        return _NOUNS[outcome.kind]
-    return outcome.fates_in(operation) if _fates(outcome) else type_and_shape(outcome)
+        return _noun(outcome)
+    return outcome.fates_in(operation) if _fates(outcome) else _type_and_shape(outcome)
 
 
-def no_value(outcome: Outcome) -> str:
+def _no_value(outcome: Outcome) -> str:
     return f"{_VERBS[outcome.kind]}{' ' if outcome.type else ': '}{outcome.headline}"
 
 
-def type_and_shape(outcome: Outcome) -> str:
+def _type_and_shape(outcome: Outcome) -> str:
     return f"{outcome.dtype or 'an output'} of shape {tuple(outcome.shape or ())}"
 
 
-def fate(row: Row, operation: str) -> str:
+def _fate(row: Row, operation: str) -> str:
     return row.fate_in(operation).replace("all off", "an all-off row")
 
 
 def _calls(before: Result, after: Result) -> Iterator[tuple[int, Outcome, Outcome]]:
     """The outcomes of each call that both made."""
-    pairs = list(enumerate(zip(outcomes_of(before), outcomes_of(after), strict=False)))
+    pairs = list(enumerate(zip(_outcomes(before), _outcomes(after), strict=False)))
     whole = [] if _is_told_by_calls(before) and _is_told_by_calls(after) else pairs[:1]
     return ((number, old, new) for number, (old, new) in pairs[1:] + whole if old and new)
 
@@ -156,7 +165,8 @@ def _is_told_by_calls(result: Result) -> bool:
 
 def _contents(outcome: Outcome) -> str:
     """The same for one answer in two types, and for any two errors."""
-    return outcome.pattern or repr((outcome.shape, outcome.values))
+    finding = outcome.type if outcome.is_finding else None
+    return outcome.pattern or repr((outcome.shape, outcome.values, finding))
 
 
 def _fates(outcome: Outcome) -> dict[str, Row]:
@@ -171,36 +181,41 @@ def _between(
     is_retyped = old.dtype != new.dtype and "wrong-dtype" in (before.symptom, after.symptom)
     if is_same and not is_retyped:
         return None
+    if new.is_finding:
+        kind = "the call gives an unusable result"
+        return Change(kind, f"{kind}: {new.headline}", _in_brief(old, operation), silent=True)
     if new.kind != "value":
-        return _refusal(old, new, operation, is_promised=after.verdict == "pass")
+        return _refusal(old, new, after, operation)
     has_same_rows = old.kind != "value" or old.shape == new.shape
     if has_same_rows and before.verdict != "unsupported" and (moved := _moved(old, new, operation)):
         return moved
 
-    gave, gives = _NOUNS[old.kind], type_and_shape(new)
+    gave, gives = _noun(old), _type_and_shape(new)
     if old.kind != "value":
         kind = f"the call gives a value, where it gave {gave}"
     elif is_same or old.shape != new.shape:
         kind = f"the output has another {'type' if is_same else 'shape'}"
-        gave = type_and_shape(old)
+        gave = _type_and_shape(old)
     else:
         kind = "the output has other values"
         gave, gives = _values(old, before, operation), _values(new, after, operation)
     return Change(kind, f"gives {gives}", gave, silent=True)
 
 
-def _refusal(old: Outcome, new: Outcome, operation: str, *, is_promised: bool) -> Change:
+def _refusal(old: Outcome, new: Outcome, after: Result, operation: str) -> Change:
     # An error names no index, so one is blamed only if the contract refuses it.
-    subjects = {_subject(row, operation) for row in old.rows if is_promised}
+    subjects = {_subject(row, operation) for row in old.rows if after.verdict == "pass"}
     blamed = old.rows if len(subjects) == 1 else []
     subject, verb = subjects.pop() if blamed else "the call", _VERBS[new.kind]
+    if after.symptom == "error" and new == after.outcome:
+        verb += " against its contract"
     negative = ""
     if blamed and _is_negative(blamed[0]):
         negative = "class" if any(row.hot for row in blamed) else "all off"
     return Change(
-        f"{subject} {verb}, where it gave {_NOUNS[old.kind]}",
-        no_value(new),
-        in_brief(old, operation),
+        f"{subject} {verb}, where it gave {_noun(old)}",
+        _no_value(new),
+        _in_brief(old, operation),
         negative=negative,
     )
 
@@ -217,7 +232,7 @@ def _moved(old: Outcome, new: Outcome, operation: str) -> Change | None:
         return None
     row = min(moved, key=lambda row: (not row.hot, not _is_negative(row)))
     was = fates.get(repr(row.index))
-    gave = _general_fate(was, operation) if was else _NOUNS[old.kind]
+    gave = _general_fate(was, operation) if was else _noun(old)
     gives = _general_fate(row, operation)
     how = gives.replace("a", "another", 1) if gives == gave else f"{gives}, where it gave {gave}"
     noun, verb = ("label", "becomes") if operation == "one_hot" else ("index", "gives")
@@ -225,8 +240,8 @@ def _moved(old: Outcome, new: Outcome, operation: str) -> Change | None:
     meant = "error" if not was else "class" if was.hot else "all off"
     return Change(
         f"{_subject(row, operation)} {verb} {how}",
-        f"{noun} {row.index} {verb} {fate(row, operation)}{depth}",
-        fate(was, operation) if was else gave,
+        f"{noun} {row.index} {verb} {_fate(row, operation)}{depth}",
+        _fate(was, operation) if was else gave,
         silent=True,
         gains_a_class=bool(row.hot),
         negative=meant if _is_negative(row) else "",
@@ -234,11 +249,13 @@ def _moved(old: Outcome, new: Outcome, operation: str) -> Change | None:
 
 
 def _values(outcome: Outcome, result: Result, operation: str) -> str:
-    if not outcome.contents.startswith("digest"):
-        return outcome.contents
+    if outcome.short_values:
+        return outcome.short_values
     if result.verdict == "fail":
         return f"a wrong output: {result.detail}"
-    return in_brief(outcome, operation)
+    return (
+        "the output that it promises" if result.verdict == "pass" else _in_brief(outcome, operation)
+    )
 
 
 def _is_whole(row: Row) -> bool:
@@ -258,5 +275,5 @@ def _subject(row: Row, operation: str) -> str:
 
 def _general_fate(row: Row, operation: str) -> str:
     if not row.hot:
-        return fate(row, operation)
+        return _fate(row, operation)
     return "a class" if row.fate_in(operation).startswith("class") else "a row"

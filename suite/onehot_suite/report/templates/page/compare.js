@@ -9,9 +9,9 @@
   const rowOf = new Map(cases.map((row) => [row.id, row]));
 
   function side(name) {
-    const column = tables.targets.findIndex(([each]) => each === name);
-    const [, isOurs, argument, advice] = tables.targets[column];
-    return { name, column, argument, advice, label: isOurs ? `${name} (ours)` : name };
+    const target = targets.find((each) => each.name === name);
+    const [argument, advice] = tables.targets[target.column];
+    return { ...target, argument, advice };
   }
 
   // The cases of one operation by kind of change and by note, with the meanings that are lost.
@@ -19,16 +19,15 @@
     const changed = new Map(), noted = new Map(), lost = new Set();
     const add = (groups, key, item) => (groups.get(key) ?? groups.set(key, []).get(key)).push(item);
     let compared = 0;
-    for (const [id, topic, asks, calls, columns, cells, rows] of tables.cases) {
+    for (const [id, topic, asks, columns, rows] of tables.cases) {
       if (topic !== operation) continue;
-      const [[before, ...old], [after, ...now]] = [pair.from, pair.to].map(({ column }) => cells[columns[column]]);
-      const [isCompared, change, notes] = tables.findings[tables.rows[rows[before]][after]];
+      const finding = tables.rows[rows[columns[pair.from.column]]][columns[pair.to.column]];
+      const [isCompared, change, notes] = tables.findings[finding];
       const [kind, call, meaning] = change ?? [];
-      const whole = { id, asks, calls, call: 0, answers: [old[0], now[0]] };
       compared += isCompared;
-      if (change) add(changed, kind, { ...whole, call, answers: [old[call], now[call]] });
+      if (change) add(changed, kind, { id, asks, call });
       if (meaning) lost.add(meaning);
-      for (const note of notes) add(noted, note, whole);
+      for (const note of notes) add(noted, note, { id });
     }
     const kinds = [...changed].map(([kind, items]) => {
       const [heading, isSilent, rank] = tables.kinds[kind];
@@ -39,37 +38,41 @@
     return { kinds, noted, lost, compared, changed: count(kinds), silent: count(kinds.filter((kind) => kind.isSilent)) };
   }
 
-  function addressOf(pair, operation, more = {}) {
-    return addressWith({ view: "compare", from: pair.from.name, to: pair.to.name, operation, ...more }, new URLSearchParams());
+  const addressOf = ({ from, to }, operation) => `#${new URLSearchParams({ view: "compare", from: from.name, to: to.name, operation })}`;
+  const linkToCase = (words, id, on = "") => element("a", { href: addressWith({ case: id, on, open: "" }) }, words);
+
+  // What a cell says of one call, or of all, as lines of words and lines of values.
+  function answerIn({ calls = [], detail }, number) {
+    const shown = number && calls[number - 1] ? [calls[number - 1]] : calls;
+    const texts = shown.map(({ title, actual }) => (shown.length > 1 ? `${title}:\n${actual}` : actual));
+    const lines = (texts.join("\n") || detail || "").split("\n");
+    const isValue = (line) => shown.length === 1 && lines.length > 1 && /^ *\[/.test(line);
+    return { words: lines.filter((line) => !isValue(line)), values: lines.filter(isValue) };
   }
 
-  function linkOver(words, state) {
-    const link = element("a", { href: addressWith(state) }, ...words);
-    link.dataset.over = "";
-    return link;
+  // Lines are marked only where the two answers line up.
+  function marked(lines, others) {
+    const inAnyType = (line) => line.replace(/\.0\b/g, "");
+    const differs = (line, at) => lines.length > 1 && lines.length === others.length && inAnyType(line) !== inAnyType(others[at]);
+    return lines.flatMap((line, at) => [differs(line, at) ? element("mark", {}, line) : line, "\n"]);
   }
 
-  function answer(id, target, [words, values], [, others]) {
-    const { label } = rowOf.get(id).cells[target.column];
-    const unmarked = others?.split("\n");
-    const lines = (values ?? "").split("\n").flatMap((line, at, all) =>
-      [unmarked?.length === all.length && others && line !== unmarked[at] ? element("mark", {}, line) : line, "\n"]);
-    return element("div", {},
-      linkOver([target.label], { case: id, on: target.name }), " ",
-      element("span", { className: "quiet unbroken" }, signOf(label), ` ${label}`),
-      element("p", {}, words),
-      values ? element("pre", { tabIndex: 0 }, ...lines) : "");
-  }
-
-  function example(pair, { id, calls, call, answers }) {
-    const [old, now] = answers.map((at) => tables.answers[at]);
+  function example({ from, to }, { id, call }) {
+    const row = rowOf.get(id), cells = [from, to].map(({ column }) => row.cells[column]);
+    const answers = cells.map((cell) => answerIn(cell, call));
+    const series = call && cells.find(({ calls }) => calls.length > 1)?.calls;
+    const sides = [from, to].map((target, at) => {
+      const { label } = cells[at], { words, values } = answers[at], other = answers[1 - at];
+      return element("div", {},
+        element("p", {}, linkToCase(target.label, id, target.name), " ",
+          element("span", { className: "quiet unbroken" }, signOf(label), ` ${label === "known" ? "known failure" : label}`)),
+        element("p", { className: "answer" }, ...marked(words, other.words)),
+        values.length ? element("pre", {}, ...marked(values, other.values)) : "");
+    });
     return element("div", { className: "example" },
-      element("p", {},
-        call ? `Call ${call} of ${calls.length}: ` : "",
-        element("code", {}, call ? calls[call - 1] : rowOf.get(id).call), " ",
-        element("small", {}, linkOver([id], { case: id }))),
-      answer(id, pair.from, old, now),
-      answer(id, pair.to, now, old));
+      element("p", {}, series ? `In call ${call}: ` : "", element("code", {}, series ? series[call - 1].call : row.call), " ",
+        element("small", {}, linkToCase(id, id))),
+      ...sides);
   }
 
   function folded(key, summary, pair, items) {
@@ -142,9 +145,10 @@
 
   document.querySelector("[data-view=compare]")?.addEventListener("draw", ({ target: view }) => {
     const controls = view.querySelector("form").elements, address = addressNow();
-    for (const option of view.querySelectorAll("option[selected]")) {
-      if (!address.has(option.parentElement.name)) option.selected = true;
-    }
+    // A link may name just one target, and that may be the other's default.
+    const { from, to } = controls, usual = (control) => control.querySelector("[selected]").value;
+    if (from.value === to.value && !address.has("to")) to.value = usual(from);
+    if (from.value === to.value && !address.has("from")) from.value = usual(to);
     drawComparison(controls);
     for (const key of address.getAll("open")) {
       unfilled.get(key)?.();
