@@ -99,7 +99,7 @@ def test_the_page_has_the_changes_of_port_for_every_pair(read_all, folder):
             } == {" ".join(note): cases for note, cases in notes(its, old, new).items()}
             seen |= {group[0].kind for group in groups}
     assert len(seen) > 10
-    assert "a negative index gives a row, where it gave an error" in seen
+    assert "a negative index uses a row, where it gave an error" in seen
 
 
 @ON_DESKTOP
@@ -162,6 +162,7 @@ def test_the_view_opens_on_a_pair_and_follows_its_controls(compare):
     expect(view.locator(".headline")).to_contain_text("From numpy (ours) to cpp (ours), 0 of")
     view.get_by_label("Operation").select_option("data pipelines")
     expect(view.locator(".headline")).to_contain_text("0 of 1 case of data pipelines")
+    view.locator("[name=from]").select_option("numpy")
     view.locator("[name=to]").select_option("numpy")
     expect(view.locator(".headline")).to_have_text("Choose two different targets.")
     expect(compare("from=cpp").locator(".headline")).to_contain_text("cpp (ours) to numpy (ours)")

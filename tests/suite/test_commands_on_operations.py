@@ -62,7 +62,7 @@ def test_port_keeps_the_changes_of_each_operation_apart():
         ["embedding"],
         ["index"],
     ]
-    assert groups[1][0].heading.startswith("in embedding, a negative index gives a row")
+    assert groups[1][0].heading.startswith("in embedding, a negative index uses a row")
 
 
 def test_an_error_that_the_destination_cannot_even_be_asked_for_is_a_change():
@@ -73,7 +73,7 @@ def test_an_error_that_the_destination_cannot_even_be_asked_for_is_a_change():
 def test_port_gives_no_advice_of_one_hots_for_a_lookup(cli, lookup):
     flags = ("--operation", "embedding", "-k", "minus-100")
     ran = cli("port", lookup("checked"), lookup("wraps"), *flags)
-    assert (ran.status, "index -100 gives row 50 at depth 150" in ran.out) == (1, True)
+    assert (ran.status, "index -100 uses row 50 at depth 150" in ran.out) == (1, True)
     assert "one_hot(" not in ran.out
 
 

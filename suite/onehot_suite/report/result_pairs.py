@@ -236,6 +236,7 @@ def _moved(old: Outcome, new: Outcome, operation: str) -> Change | None:
     gives = _general_fate(row, operation)
     how = gives.replace("a", "another", 1) if gives == gave else f"{gives}, where it gave {gave}"
     noun, verb = ("label", "becomes") if operation == "one_hot" else ("index", "gives")
+    verb = "uses" if row.hot and operation != "one_hot" else verb
     depth = "" if new.depth is None else f" at depth {new.depth}"
     meant = "error" if not was else "class" if was.hot else "all off"
     return Change(

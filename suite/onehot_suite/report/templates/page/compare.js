@@ -119,7 +119,7 @@
     return [
       element("p", { className: "headline", role: "status" }, element("b", {}, headline(pair, operation, found)), " ",
         element("a", { href: addressOf({ from: to, to: from }, operation) }, "Swap the two.")),
-      ...part("Silent changes", `${to.label} returns a value, so no error will tell you.`, cards(true)),
+      ...part("Silent changes", "No error will tell you. Each target is judged by its own contract, so two that pass can differ.", cards(true)),
       ...part("Workaround for negative labels", "", advice.map(([aim, code]) =>
         element("div", { className: "workaround" }, element("p", {}, aim), element("pre", {}, code)))),
       ...part("Loud changes", `${to.label} returns no value, so you will notice.`, cards(false)),
