@@ -270,7 +270,7 @@ def _is_negative(row: Row) -> bool:
 def _subject(row: Row, operation: str) -> str:
     noun, one = ("label", "a label") if operation == "one_hot" else ("index", "an index")
     if not _is_whole(row):
-        return f"{one} that is no whole number"
+        return f"{one} that is not a whole number"
     return f"a negative {noun}" if _is_negative(row) else f"{one} past the depth"
 
 
