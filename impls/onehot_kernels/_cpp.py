@@ -11,7 +11,7 @@ from onehot_kernels._errors import BackendUnavailable
 from onehot_kernels._indices import NOWHERE
 from onehot_kernels._quota import cpu_quota
 
-__all__ = ["cache_bytes", "empty", "plan", "release_memory", "replay", "run"]
+__all__ = ["cache_bytes", "empty", "plan", "release_memory", "replay", "run", "set_pool_limit"]
 
 _import_error: ImportError | None = None
 try:
@@ -31,6 +31,10 @@ except ImportError as error:
 
     def replay(arguments: tuple[Any, ...], indices: object, out: object, /) -> Array | None:
         return None
+
+
+def set_pool_limit(limit: int) -> int:
+    return 0 if _import_error else _native.set_pool_limit(limit)
 
 
 def plan(call: Call, strict: bool, threads: int) -> _native.Plan:

@@ -9,13 +9,14 @@ class Path(enum.Enum):
     scatter = 0
     pattern = 1
     compare = 2
-    rows = 3
+    interleave = 3
 
 class Fill(enum.Enum):
     vector = 0
     memset = 1
     string = 2
     streaming = 3
+    prefetching = 4
 
 class Plan:
     """All of a call but its arrays. `threads` is a limit, or 0 for none."""
@@ -61,6 +62,9 @@ def view(address: int, shape: tuple[int, ...], dtype: DType, /) -> Array:
 
 def release_memory() -> None:
     """Empty the pool."""
+
+def set_pool_limit(limit: int, /) -> int:
+    """Set how many bytes the pool may keep, and return the limit that held before."""
 
 def idle_bytes() -> int:
     """Return how much memory the pool is keeping."""

@@ -130,6 +130,15 @@ def release_memory() -> None:
     _cpp.release_memory()
 
 
+def set_pool_limit(limit: SupportsIndex) -> int:
+    """Set how many bytes may be kept from freed outputs, and return the limit that held before.
+
+    An output that is larger than the limit when it is made neither comes from the pool nor returns
+    to it. Nothing is freed at once: `release_memory` does that.
+    """
+    return _cpp.set_pool_limit(min(as_integer(limit, "limit", 0), sys.maxsize))
+
+
 def describe(
     indices: ArrayLike,
     depth: SupportsIndex | None,

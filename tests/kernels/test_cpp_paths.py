@@ -1,6 +1,7 @@
 """Each C++ path, at the sizes and alignments where vector code goes wrong."""
 
 import itertools
+from typing import NamedTuple
 
 import ml_dtypes
 import numpy as np
@@ -13,9 +14,14 @@ ROUND_A_VECTOR = [1, 2, 3, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128
 INDEX_TYPES = [*"bBhHiIqQefd", ml_dtypes.bfloat16]
 
 
+class Paths(NamedTuple):
+    cached: str
+    streaming: str
+
+
 @pytest.fixture
 def check(rng, reference, guarded, values):
-    """Runs an (outer, depth, inner) problem, cached and streaming, and returns the path taken."""
+    """Runs an (outer, depth, inner) problem, cached and streaming, and returns the two paths."""
 
     def run(outer, depth, inner, width, offset=0, index_type=np.int64, wrap=False):
         indices = rng.integers(-depth - 2, depth + 2, (outer, inner))
@@ -23,12 +29,14 @@ def check(rng, reference, guarded, values):
         indices = indices.astype(index_type)
         on, off = values(width)
         expected = reference(indices, depth, 1, on, off, wrap)
-        plan = _native.Plan(on.dtype, depth, 1, on.tobytes(), off.tobytes(), wrap, False, 0)
+        plan = _native.Plan(on.dtype, depth, 1, on.tobytes(), off.tobytes(), wrap, False, 2)
+        paths = []
         for streaming in (False, True):
             target = guarded(expected, offset)
             path = plan.run(indices, target.out, streaming)
             assert target.holds(expected), (outer, depth, inner, offset, path, streaming)
-        return path.name
+            paths.append(path.name)
+        return Paths(*paths)
 
     return run
 
@@ -50,56 +58,64 @@ def test_out_may_start_at_any_byte(check, shape, width):
 @pytest.mark.parametrize("width", [1, 2, 4, 8])
 def test_short_rows_take_the_pattern_path(check, width):
     for depth in [1, 2, 3, 4, 5, 10, 16, 21, 33, 55]:
-        path = check(17000 + depth, depth, 1, width, offset=depth * width % 64)
-        assert path == ("scatter" if _native.isa() == "portable" else "pattern")
+        paths = check(17000 + depth, depth, 1, width, offset=depth * width % 64)
+        if _native.isa() == "portable":
+            assert paths == ("interleave", "scatter")
+        else:
+            assert paths == ("pattern" if depth * width < 48 else "interleave", "pattern")
 
 
 @pytest.mark.parametrize("width", [1, 2, 4, 8])
 def test_short_inner_axes_are_right(check, width):
     shapes = itertools.product([1, 2, 3, 4], [2, 3, 7, 15, 16, 17, 49, 63, 64])
-    paths = {check(1203, *shape, width, offset=64 - width) for shape in shapes}
+    paths = {check(1203, *shape, width, offset=64 - width).cached for shape in shapes}
     assert ("pattern" in paths) == (_native.isa() != "portable")
 
 
 @pytest.mark.parametrize("width", [1, 2, 4, 8])
-@pytest.mark.parametrize("inner", [257, 512, 1023, 2049, 8191, 8192, 8193, 8255, 20001])
+@pytest.mark.parametrize("inner", [257, 512, 1023, 2049, 16383, 16384, 16385, 16447, 40001])
 def test_long_lines_take_the_compare_path(check, inner, width):
-    assert check(5, 3, inner, width, offset=5 * width) == "compare"
+    assert check(5, 3, inner, width, offset=5 * width) == ("compare", "compare")
 
 
 @pytest.mark.parametrize("depth", [254, 255, 256, 257, 508, 509, 763])
 def test_the_compare_path_counts_past_a_byte(check, depth):
-    assert check(3, depth, 259, 1, offset=3, wrap=True) == "compare"
-    assert check(2, depth, 67, 4, offset=8) == "compare"
+    assert check(3, depth, 259, 1, offset=3, wrap=True).streaming == "compare"
+    assert check(2, depth, 67, 4, offset=8).streaming == "compare"
 
 
 def test_bands_of_classes_combine_with_blocks_of_columns(check):
-    assert check(2, 257, 8195, 1, offset=7) == "compare"
+    assert check(2, 257, 16387, 1, offset=7) == ("compare", "compare")
 
 
 @pytest.mark.parametrize("width", WIDTHS)
-@pytest.mark.parametrize("shape", [(999, 300, 1), (5, 70001, 1), (99, 1001, 3)], ids=str)
-def test_long_rows_take_the_scatter_path(check, shape, width):
-    assert check(*shape, width, offset=48) == "scatter"
+@pytest.mark.parametrize("shape", [(999, 300, 1), (17, 50001, 1), (99, 1001, 3)], ids=str)
+def test_long_rows_are_interleaved_or_else_scattered(check, shape, width):
+    assert check(*shape, width, offset=48) == ("interleave", "scatter")
 
 
-@pytest.mark.parametrize("width", [1, 2, 4, 8])
-@pytest.mark.parametrize("row_bytes", [256, 264, 4000, 100_008])
-def test_long_rows_past_a_cores_cache_are_right(check, row_bytes, width):
-    """Where the processor has fast string stores, the cached run takes the rows path."""
-    check(2_500_000 // row_bytes, row_bytes // width, 1, width, offset=width, wrap=width == 2)
+@pytest.mark.parametrize("width", WIDTHS)
+@pytest.mark.parametrize("inner", [1, 2, 3, 17, 50])
+def test_interleaving_is_right_however_few_slabs_follow_its_main_loop(check, inner, width):
+    for outer, depth in itertools.product(range(1, 8), [8, 13, 37]):
+        assert check(outer, depth, inner, width, offset=outer * 9).cached == "interleave"
 
 
-@pytest.mark.parametrize("shape", [(1, 40, 2000), (50, 3, 600)], ids=str)
-def test_long_lines_without_a_vector_path_are_scattered(check, shape):
-    assert check(*shape, 16) == "scatter"
-    assert check(*shape, 4, offset=1) == "scatter"
+@pytest.mark.parametrize("shape", [(1, 40, 2000), (1, 300_001, 1), (2, 9001, 7)], ids=str)
+def test_slabs_too_large_to_share_out_are_scattered(check, shape):
+    assert check(*shape, 16) == ("scatter", "scatter")
+    assert check(*shape, 4, offset=1) == ("scatter", "scatter")
+
+
+@pytest.mark.parametrize("shape", [(200_003, 10, 1), (3, 7, 100_003), (20_001, 101, 1)], ids=str)
+def test_outputs_that_are_large_enough_to_prefetch_are_right(check, shape):
+    check(*shape, 4, offset=12)
 
 
 @pytest.mark.parametrize("wrap", [False, True])
 @pytest.mark.parametrize("index_type", INDEX_TYPES)
 def test_every_path_decodes_every_index_type(check, index_type, wrap):
-    for shape in (3201, 7, 1), (2, 200, 131), (2, 300, 131), (301, 300, 1):
+    for shape in (3201, 7, 1), (2, 200, 131), (2, 300, 131), (301, 300, 1), (41, 50, 7):
         check(*shape, 4, index_type=index_type, wrap=wrap)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from onehot_kernels import _native, one_hot, release_memory
+from onehot_kernels import _native, one_hot, release_memory, set_pool_limit
 from onehot_kernels._ceiling import fills
 
 LABELS = np.arange(100_000) % 10
@@ -67,7 +67,49 @@ class TestRepeatedCalls:
             assert one_hot(np.array([0]), depth, on_value=depth).sum() == depth
 
 
+@pytest.fixture
+def no_pool():
+    release_memory()
+    limit = set_pool_limit(0)
+    yield limit
+    set_pool_limit(limit)
+
+
 class TestPool:
+    @pytest.mark.parametrize("depth", [10, 100])
+    def test_an_output_over_the_limit_neither_takes_from_the_pool_nor_gives(self, no_pool, depth):
+        unpooled = one_hot(LABELS, depth)
+        assert set_pool_limit(no_pool) == 0
+        del unpooled
+        assert _native.idle_bytes() == 0
+
+        pooled = one_hot(LABELS, depth).ctypes.data
+        set_pool_limit(0)
+        assert one_hot(LABELS, depth).ctypes.data != pooled
+        assert _native.idle_bytes() >= LABELS.size * depth * 4
+
+    def test_no_more_is_kept_than_the_limit(self, no_pool):
+        set_pool_limit(10_000_000)
+        results = [one_hot(LABELS, 10) for _ in range(4)]
+        del results
+        assert 8_000_000 <= _native.idle_bytes() <= 10_000_000
+
+    def test_a_negative_limit_is_refused(self):
+        with pytest.raises(ValueError, match="limit"):
+            set_pool_limit(-1)
+
+    @pytest.mark.parametrize("off", [0.0, -0.0, 0.5])
+    def test_new_pages_and_used_ones_give_the_same_bits(self, off):
+        labels = LABELS[:20_000] * 7 - 9
+        expected = np.where(labels[:, None] == np.arange(50), 1, off).astype("f4").tobytes()
+        one_hot(labels, 50, off_value=off)
+        release_memory()
+        for _ in range(2):
+            hot = one_hot(labels, 50, off_value=off)
+            assert hot.tobytes() == expected
+            hot[...] = 3
+            del hot
+
     def test_a_freed_output_is_reused_until_it_is_released(self):
         release_memory()
         address = one_hot(LABELS, 10).ctypes.data
@@ -163,7 +205,7 @@ class TestDispatch:
 
 
 @pytest.mark.parametrize("byte", [0, 1])
-@pytest.mark.parametrize("count", [1, 70, 100_000])
+@pytest.mark.parametrize("count", [1, 70, 333, 100_000])
 def test_every_ceiling_fill_writes_the_whole_output(guarded, count, byte):
     expected = np.full((count, 7), byte, np.uint8)
     for name, fresh in fills(LABELS[:count], expected.shape, "u1", None, 2, byte).items():

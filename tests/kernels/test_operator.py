@@ -258,6 +258,7 @@ def test_the_public_names_are_these():
         "one_hot",
         "output_shape",
         "release_memory",
+        "set_pool_limit",
     ]
 
 

@@ -80,7 +80,7 @@ class Example {
     problem.out = out;
     Schedule schedule = schedule_on(threads, bytes());
     schedule.streaming = streaming;
-    schedule.string_bytes = threads % 2 ? 0 : 20000;
+    schedule.prefetching = indices_.size() % 2;
     const Path path = kernels.one_hot(problem, schedule);
     if (!std::equal(expected_.begin(), expected_.end(), out)) {
       std::printf("%s, path %d: %zu indices of %zu bytes, depth %zu, inner %zu, width %zu\n",
@@ -130,7 +130,7 @@ void test_paths(const Kernels& kernels) {
       check_between_guards<float>(kernels, sizes, 4, rules, taken);
     }
   }
-  for (const Path path : {Path::scatter, Path::compare, Path::rows})
+  for (const Path path : {Path::scatter, Path::compare, Path::interleave})
     expect(taken.contains(path), "each path was taken");
   expect(taken.contains(Path::pattern) == (&kernels != &portable::kernels), "so was the pattern");
   std::printf("%s: %zu shapes\n", kernels.name, shapes.size());

@@ -90,33 +90,32 @@ inline nb::object array_over(void* data, const Shape& shape, PyArray_Descr* dtyp
   return nb::steal(array);
 }
 
+struct Output {
+  nb::object array;
+  bool is_new = false;  // As in pool::Block.
+};
+
 // An uninitialised array. A large one borrows a block from the pool; the block's capsule is the
 // base of the array and of every view of it, so the block goes back only when the last of them has
 // died.
-inline nb::object new_array(const Shape& shape, PyArray_Descr* dtype) {
+inline Output new_array(const Shape& shape, PyArray_Descr* dtype) {
   const std::optional<size_t> bytes = shape.bytes(dtype);
   if (!bytes) throw nb::value_error("the output is too large for an array");
+  if (!pool::serves(*bytes)) return {array_over(nullptr, shape, dtype)};
 
-  nb::object owner;
-  void* data = nullptr;
-  if (*bytes >= pool::kSmallestBlock) {
-    const pool::Block block = pool::take(*bytes);
-    if (block.data == nullptr) {
-      PyErr_Format(PyExc_MemoryError, "cannot allocate %zu bytes for the output", *bytes);
-      throw nb::python_error();
-    }
-    data = block.data;
-    owner = nb::capsule(new pool::Block(block), [](void* pointer) noexcept {
-      const auto* borrowed = static_cast<pool::Block*>(pointer);
-      pool::give_back(*borrowed);
-      delete borrowed;
-    });
-  }
-
-  nb::object array = array_over(data, shape, dtype);
-  if (data && PyArray_SetBaseObject(as_array(array), owner.release().ptr()) < 0)
+  const pool::Block block = pool::take(*bytes);
+  if (block.data == nullptr) {
+    PyErr_Format(PyExc_MemoryError, "cannot allocate %zu bytes for the output", *bytes);
     throw nb::python_error();
-  return array;
+  }
+  nb::object owner = nb::capsule(new pool::Block(block), [](void* pointer) noexcept {
+    const auto* borrowed = static_cast<pool::Block*>(pointer);
+    pool::give_back(*borrowed);
+    delete borrowed;
+  });
+  nb::object array = array_over(block.data, shape, dtype);
+  if (PyArray_SetBaseObject(as_array(array), owner.release().ptr()) < 0) throw nb::python_error();
+  return {std::move(array), block.is_new};
 }
 
 }  // namespace onehot

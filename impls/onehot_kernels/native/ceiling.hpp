@@ -1,4 +1,5 @@
-// The yardstick for the paths: read the indices and fill the output, and do nothing else.
+// The yardstick for the paths: read the indices and fill the output, and do nothing else. Whatever
+// a path gains by the way in which it uses memory, one of these fills must gain too.
 #pragma once
 
 #include <algorithm>
@@ -9,30 +10,53 @@
 
 namespace onehot::ONEHOT_ISA {
 
-inline void read_through(const Byte* from, size_t bytes) {
-  Vector seen{};
-  size_t i = 0;
+// One byte brings its whole line to the core.
+inline void read_lines(const Byte* from, size_t bytes) {
 #pragma GCC unroll 4
-  for (; i + kVector <= bytes; i += kVector) seen |= load(from + i);
-  Byte rest = 0;
-  for (; i < bytes; ++i) rest |= from[i];
-  asm volatile("" : : "m"(seen), "r"(rest));
+  for (size_t i = 0; i < bytes; i += kCacheLine) asm volatile("" : : "r"(from[i]));
 }
 
-inline void fill_by(Fill way, Byte* to, size_t bytes, Byte byte) {
+// Spreads the reading over the fill, so that the two wait for memory at the same time.
+template <bool Streaming>
+void fill_while_reading(const Byte* from, size_t from_bytes, Byte* to, size_t bytes,
+                        const Value& value) {
+  constexpr size_t kPiece = 8 * kStride;
+  const size_t head = std::min(bytes_to_alignment(to), bytes), pieces = (bytes - head) / kPiece;
+  const size_t share = from_bytes / std::max<size_t>(pieces, 1);
+  const Vector vector = load(value.bytes);
+  fill<false>(to, head, value);
+  size_t read = 0, filled = head;
+  for (size_t piece = 0; piece < pieces; ++piece) {
+    for (; read < (piece + 1) * share; read += kCacheLine) {
+      prefetch(from, read + 2 * kAhead, kCacheLine);
+      read_lines(from + read, 1);
+    }
+#pragma GCC unroll 8
+    for (size_t i = 0; i < kPiece; i += kStride, filled += kStride)
+      fill_stride<Streaming>(to + filled, vector, !Streaming);
+  }
+  if (read < from_bytes) read_lines(from + read, from_bytes - read);
+  fill<Streaming>(to + filled, bytes - filled, value);
+  if (Streaming) fence();
+}
+
+inline void fill_by(Fill way, const Byte* from, size_t from_bytes, Byte* to, size_t bytes,
+                    Byte byte) {
   Value value;
   std::memset(value.bytes, byte, sizeof value.bytes);
   asm("" : "+m"(value));  // Or the compiler replaces the vector loop with memset.
-  switch (way) {
-    case Fill::vector: return fill<false>(to, bytes, value);
-    case Fill::streaming: fill<true>(to, bytes, value); return fence();
-    case Fill::string:
+  if (way == Fill::streaming) return fill_while_reading<true>(from, from_bytes, to, bytes, value);
+  if (way == Fill::prefetching) return fill_while_reading<false>(from, from_bytes, to, bytes, value);
+
+  read_lines(from, from_bytes);
+  if (way == Fill::vector) return fill<false>(to, bytes, value);
 #ifdef __x86_64__
-      asm volatile("rep stosb" : "+D"(to), "+c"(bytes) : "a"(byte) : "memory");
-      return;
-#endif
-    case Fill::memset: std::memset(to, byte, bytes);
+  if (way == Fill::string) {
+    asm volatile("rep stosb" : "+D"(to), "+c"(bytes) : "a"(byte) : "memory");
+    return;
   }
+#endif
+  std::memset(to, byte, bytes);
 }
 
 inline void ceiling(const Indices& indices, Byte* out, size_t bytes, Fill way, Byte byte,
@@ -45,8 +69,8 @@ inline void ceiling(const Indices& indices, Byte* out, size_t bytes, Fill way, B
   const size_t grain = schedule.task_bytes / kVector * kVector;
   parallel_for(bytes, grain, schedule.threads, [&](size_t begin, size_t end) {
     const size_t first = matching_index_byte(begin);
-    read_through(static_cast<const Byte*>(indices.data) + first, matching_index_byte(end) - first);
-    fill_by(way, out + begin, end - begin, byte);
+    fill_by(way, static_cast<const Byte*>(indices.data) + first, matching_index_byte(end) - first,
+            out + begin, end - begin, byte);
   });
 }
 

@@ -65,55 +65,80 @@ auto as_integer(T index) {
   }
 }
 
-// Calls visitor(indices, class_of) with the typed indices from `first` on. class_of(index) is
-// unsigned, and any result from the depth up means "no class". The depth must fit in Signed.
-template <class Signed, class Visitor>
-void visit_classes(const Problem& p, size_t first, const Visitor& visitor) {
-  const auto depth = static_cast<Signed>(p.depth), wrap = p.rules.wrap ? depth : Signed{0};
-  const auto ignored = p.ignores_a_class() ? static_cast<Signed>(*p.rules.ignored) : depth;
+// Gives an index's class under the plain rules. It is unsigned, and any result from the depth up
+// means "no class". The depth must fit in Signed.
+template <class Signed>
+struct PlainClass {
+  explicit PlainClass(const Problem&) {}
 
-  const auto plain = [](auto index) {
-    const auto whole = as_integer<Signed>(index);
-    return static_cast<std::make_unsigned_t<std::remove_const_t<decltype(whole)>>>(whole);
-  };
-  const auto ruled = [=](auto index) {
-    const auto whole = as_integer<Signed>(index);
+  auto operator()(auto index) const {
     using Class = std::make_unsigned_t<decltype(as_integer<Signed>(index))>;
+    return static_cast<Class>(as_integer<Signed>(index));
+  }
+};
+
+// The same under any rules.
+template <class Signed>
+struct RuledClass {
+  explicit RuledClass(const Problem& p)
+      : depth(static_cast<Signed>(p.depth)),
+        wrap(p.rules.wrap ? depth : Signed{0}),
+        ignored(p.ignores_a_class() ? static_cast<Signed>(*p.rules.ignored) : depth) {}
+
+  auto operator()(auto index) const {
+    using Class = std::make_unsigned_t<decltype(as_integer<Signed>(index))>;
+    const auto whole = as_integer<Signed>(index);
     const Class hot = static_cast<Class>(whole) + (std::cmp_less(whole, 0) ? wrap : 0);
     return std::cmp_equal(whole, ignored) ? static_cast<Class>(depth) : hot;
-  };
+  }
+
+  Signed depth, wrap, ignored;
+};
+
+// Calls visitor(indices, class_of) with the typed indices from `first` on.
+template <class Signed, class Visitor>
+void visit_classes(const Problem& p, size_t first, const Visitor& visitor) {
   visit(p.indices, first, [&](const auto* indices) {
-    p.has_plain_rules() ? visitor(indices, plain) : visitor(indices, ruled);
+    p.has_plain_rules() ? visitor(indices, PlainClass<Signed>(p))
+                        : visitor(indices, RuledClass<Signed>(p));
   });
 }
 
 // A byte holds classes 0 to 254, and 255 for none.
 inline constexpr size_t kMaxByteDepth = 255;
 
-// Decodes up to `count` indices into bytes, stopping at the last index.
-inline void decode_bytes(const Problem& p, size_t first, size_t count, Byte* classes) {
+template <class Index, class ClassOf>
+void decode_bytes(const Problem& p, size_t first, size_t count, Byte* __restrict classes) {
+  const Index* __restrict indices = static_cast<const Index*>(p.indices.data) + first;
+  const ClassOf class_of(p);
   count = std::min(count, p.indices.count - first);
-  size_t done = 0;
+  size_t i = 0;
 #ifdef ONEHOT_SHUFFLES
-  const IndexType type = p.indices.type;
-  if ((type == IndexType::i64 || type == IndexType::u64) && p.has_plain_rules()) {
-    const auto* indices = static_cast<const std::uint64_t*>(p.indices.data) + first;
-    for (; done + kVector <= count; done += kVector) store(classes + done, narrow(indices + done));
-    if (done == count) return;
+  if constexpr (std::is_integral_v<Index> && sizeof(Index) == 8 && std::is_empty_v<ClassOf>) {
+    for (; i + kVector <= count; i += kVector)
+      store(classes + i, narrow(reinterpret_cast<const std::uint64_t*>(indices + i)));
   }
 #endif
-  visit_classes<std::int16_t>(p, first, [=](const auto* __restrict indices, auto class_of) {
-    Byte* __restrict to = classes;
-    for (size_t i = done, n = count; i < n; ++i) {
-      const auto hot = class_of(indices[i]);
-      to[i] = static_cast<Byte>(std::min<decltype(hot)>(hot, kMaxByteDepth));
-    }
-  });
+  for (; i < count; ++i) {
+    const auto hot = class_of(indices[i]);
+    classes[i] = static_cast<Byte>(std::min<decltype(hot)>(hot, kMaxByteDepth));
+  }
 }
 
-// Like decode_bytes for any depth, with the classes counted from `base`.
+// Decodes up to `count` indices into bytes, stopping at the last index.
+using ByteDecoder = void (*)(const Problem&, size_t first, size_t count, Byte* classes);
+
+inline ByteDecoder byte_decoder(const Problem& p) {
+  ByteDecoder decoder = nullptr;
+  visit_classes<std::int16_t>(p, 0, [&]<class Index, class ClassOf>(const Index*, ClassOf) {
+    decoder = decode_bytes<Index, ClassOf>;
+  });
+  return decoder;
+}
+
+// Like a ByteDecoder for any depth, with the classes counted from `base`.
 inline void decode_band(const Problem& p, size_t first, size_t count, size_t base, Byte* classes) {
-  if (p.depth <= kMaxByteDepth) return decode_bytes(p, first, count, classes);
+  if (p.depth <= kMaxByteDepth) return byte_decoder(p)(p, first, count, classes);
   count = std::min(count, p.indices.count - first);
   visit_classes<std::int64_t>(p, first, [=](const auto* __restrict indices, auto class_of) {
     Byte* __restrict to = classes;

@@ -29,19 +29,13 @@ void fill(Byte* to, size_t bytes, const Value& value) {
   if (head + body != bytes) store(to + bytes - kVector, whole);
 }
 
-// As `fill`, for at least a vector of elements that have at most 8 bytes.
-inline void fill_by_string(Byte* to, size_t bytes, const Value& value) {
-#ifdef __x86_64__
-  const size_t head = bytes_to_alignment(to);
-  store(to, load(value.bytes));
-  store(to + bytes - kVector, load(value.bytes));
-  const auto word = load<std::uint64_t>(value.bytes + head % kMaxWidth);
-  Byte* body = to + head;
-  size_t words = (bytes - head) / sizeof word;
-  asm volatile("rep stosq" : "+D"(body), "+c"(words) : "a"(word) : "memory");
-#else
-  fill<false>(to, bytes, value);
-#endif
+inline constexpr size_t kStride = 2 * kCacheLine;
+
+template <bool Streaming = false>
+void fill_stride(Byte* to, Vector value, bool prefetching) {
+  if (prefetching) prefetch(to, kAhead, kStride);
+#pragma GCC unroll 8
+  for (size_t i = 0; i < kStride; i += kVector) store<Streaming>(to + i, value);
 }
 
 }  // namespace onehot::ONEHOT_ISA

@@ -7,8 +7,8 @@
 
 namespace onehot {
 
-enum class Path { scatter, pattern, compare, rows };
-enum class Fill { vector, memset, string, streaming };
+enum class Path { scatter, pattern, compare, interleave };
+enum class Fill { vector, memset, string, streaming, prefetching };
 
 struct Kernels {
   const char* name;

@@ -2,7 +2,7 @@
 #include "ceiling.hpp"
 #include "isa.hpp"
 #include "paths/compare.hpp"
-#include "paths/rows.hpp"
+#include "paths/interleave.hpp"
 #include "paths/scatter.hpp"
 #ifdef ONEHOT_SHUFFLES
 #include "paths/pattern.hpp"
@@ -16,34 +16,41 @@ constexpr size_t kMaxPatternDepth = 128;
 #endif
 constexpr size_t kDenseBytesPerIndex = 128;
 constexpr size_t kLongLineBytes = 256;
-constexpr size_t kLongRowBytes = 256;
+constexpr size_t kInterleavedBytesPerIndex = 48;
+// `compare` takes as long to start a line as `interleave` takes for this many indices.
+constexpr size_t kIndicesPerLineStart = 10;
 
-// Scattering costs a few cycles for each index, and the vector paths about one for each vector, so
-// scattering wins once an index has enough output to itself. The limits are measured crossovers.
+// Storing an on value costs a few cycles for each index, and `pattern` and `compare` about one for
+// each vector, so they win where an index has little output to itself. The limits are measured.
 template <size_t Width>
 Path choose_path(const Problem& p, const Schedule& schedule) {
-  // The vector paths need aligned vectors to start on an element.
+  if (p.out_is_new && p.inner == 1 && p.is_sparse()) {
+    scatter_on_zeros<Width>(p, schedule);
+    return Path::scatter;
+  }
+  const bool can_interleave = !schedule.streaming && p.slab() * Width <= schedule.task_bytes;
+  // These two paths need aligned vectors to start on an element.
   if constexpr (Width <= 8) {
     if (bytes_to_alignment(p.out) % Width == 0) {
-      const size_t row = p.depth * Width;
-      if (p.inner == 1 && !schedule.streaming && kLongRowBytes <= row &&
-          row <= schedule.string_bytes) {
-        rows<Width>(p, schedule);
-        return Path::rows;
-      }
+      const size_t share = p.depth * Width, line = p.inner * Width;
 #ifdef ONEHOT_SHUFFLES
-      if (const Pattern* pattern = p.depth <= kMaxPatternDepth ? find_pattern(p) : nullptr) {
-        repeat_pattern<Width>(p, *pattern, schedule);
-        return Path::pattern;
+      if (p.depth <= kMaxPatternDepth && !(can_interleave && share >= kInterleavedBytesPerIndex)) {
+        if (const Pattern* pattern = find_pattern(p)) {
+          repeat_pattern<Width>(p, *pattern, schedule);
+          return Path::pattern;
+        }
       }
 #endif
-      const size_t line = p.inner * Width;
-      const bool dense = row <= kDenseBytesPerIndex;
-      if (line >= (dense ? kVector : kLongLineBytes)) {
+      if (line >= (share <= kDenseBytesPerIndex ? kVector : kLongLineBytes) &&
+          !(can_interleave && p.inner < kIndicesPerLineStart * p.depth)) {
         compare<Width>(p, schedule);
         return Path::compare;
       }
     }
+  }
+  if (can_interleave) {
+    interleave<Width>(p, schedule);
+    return Path::interleave;
   }
   scatter<Width>(p, schedule);
   return Path::scatter;

@@ -1,11 +1,10 @@
 #include "machine.hpp"
 
 #include <unistd.h>
-#ifdef __x86_64__
-#include <cpuid.h>
-#endif
 
 #include <algorithm>
+#include <chrono>
+#include <utility>
 
 #include "threads.hpp"
 
@@ -14,31 +13,25 @@ namespace {
 
 // With less memory traffic than this, a thread costs more to enlist than it saves.
 constexpr size_t kBytesPerThread = 192 << 10;
+// A worker that is still polling after the last call repays itself sooner.
+constexpr size_t kBytesForSecondThread = 128 << 10;
+// Reading the affinity is a system call, which takes as long as 32 KiB of output.
+constexpr std::chrono::milliseconds kAffinityLife{1};
 
 constexpr size_t kTasksPerThread = 4;
 constexpr size_t kSmallestTask = 32 << 10;
 constexpr size_t kLargestTask = 1 << 20;
 
-size_t core_cache_bytes() {
-#ifdef _SC_LEVEL2_CACHE_SIZE
-  static const long reported = sysconf(_SC_LEVEL2_CACHE_SIZE);
-  if (reported > 0) return static_cast<size_t>(reported);
-#endif
-  return 512 << 10;
-}
-
-bool has_fast_string_stores() {
-#ifdef __x86_64__
-  static const bool enhanced = [] {
-    constexpr unsigned kErms = 1 << 9;
-    unsigned a, b = 0, c, d;
-    __get_cpuid_count(7, 0, &a, &b, &c, &d);
-    return (b & kErms) != 0;
-  }();
-  return enhanced;
-#else
-  return false;
-#endif
+size_t team_for(size_t traffic, size_t limit) {
+  if (traffic < kBytesForSecondThread || limit == 1) return 1;
+  thread_local std::chrono::steady_clock::time_point last_call, last_count;
+  thread_local size_t cpus = 0;
+  const auto now = std::chrono::steady_clock::now();
+  const bool in_a_loop = now - std::exchange(last_call, now) < kPollTime;
+  const size_t team = std::max<size_t>(traffic / kBytesPerThread, in_a_loop ? 2 : 1);
+  if (team == 1) return 1;
+  if (cpus == 0 || now - last_count > kAffinityLife) cpus = usable_cpus(), last_count = now;
+  return std::min({team, cpus, limit != 0 ? limit : cpus});
 }
 
 }  // namespace
@@ -61,23 +54,19 @@ size_t physical_memory_bytes() {
 
 Schedule schedule(const Problem& p, size_t threads) {
   const size_t traffic = p.indices.count * p.indices.width + p.bytes();
-  size_t team = std::max<size_t>(traffic / kBytesPerThread, 1);
-  if (threads != 0) team = std::min(team, threads);
-  if (team > 1) team = std::min(team, usable_cpus());
-  Schedule chosen = schedule_on(team, p.bytes());
+  Schedule chosen = schedule_on(team_for(traffic, threads), p.bytes());
 
-  // Streaming pays once the cache would thrash. It pays sooner where most cache lines are all off,
-  // as some processors stream a line of zeros several times faster than any other.
-  const bool sparse = p.depth * p.width >= 128;
-  chosen.streaming = traffic > (sparse ? cache_bytes() * 5 / 8 : cache_bytes() * 5 / 4);
-  if (p.bytes() > core_cache_bytes() / 2 && has_fast_string_stores())
-    chosen.string_bytes = core_cache_bytes() / 4;
+  // Streaming pays once the cache would thrash. It pays sooner for a sparse output, as some
+  // processors stream a line of zeros several times faster than any other.
+  chosen.streaming = traffic > (p.is_sparse() ? cache_bytes() * 5 / 8 : cache_bytes());
+  // The cache is shared, so well before it is full some lines have to come from memory.
+  chosen.prefetching = traffic > cache_bytes() / 8;
   return chosen;
 }
 
 Schedule schedule_on(size_t threads, size_t output_bytes) {
   const size_t task_bytes = output_bytes / (std::max<size_t>(threads, 1) * kTasksPerThread);
-  return {threads, std::clamp(task_bytes, kSmallestTask, kLargestTask), false};
+  return {threads, std::clamp(task_bytes, kSmallestTask, kLargestTask)};
 }
 
 }  // namespace onehot

@@ -64,9 +64,9 @@ Plans::Key key_of(const nb::tuple& arguments, nb::handle indices, nb::handle out
           given ? reinterpret_cast<PyObject*>(PyArray_DESCR(as_array(out))) : Py_None};
 }
 
-Path execute(const Plan& plan, const Indices& indices, nb::handle out,
+Path execute(const Plan& plan, const Indices& indices, const Output& out,
              std::optional<bool> streaming) {
-  PyArrayObject* array = as_array(out);
+  PyArrayObject* array = as_array(out.array);
   if (PyArray_SIZE(array) == 0) return Path::scatter;
   size_t inner = 1;
   for (int i = plan.axis + 1; i < PyArray_NDIM(array); ++i) inner *= PyArray_DIM(array, i);
@@ -77,7 +77,8 @@ Path execute(const Plan& plan, const Indices& indices, nb::handle out,
                         static_cast<size_t>(PyArray_ITEMSIZE(array)),
                         plan.on,
                         plan.off,
-                        plan.rules};
+                        plan.rules,
+                        out.is_new};
 
   const Kernels& kernels = active_kernels();
   Schedule chosen = schedule(problem, plan.threads);
@@ -91,7 +92,7 @@ Path run(const Plan& plan, nb::handle array, nb::handle out, std::optional<bool>
       !is_writable(out, output_shape(as_array(array), plan), as_dtype(plan.dtype), *indices)) {
     throw nb::value_error("the kernels cannot use these arrays as they are");
   }
-  return execute(plan, *indices, out, streaming);
+  return execute(plan, *indices, {nb::borrow(out)}, streaming);
 }
 
 nb::object replay(const nb::tuple& arguments, nb::handle array, nb::handle out) {
@@ -110,9 +111,9 @@ nb::object replay(const nb::tuple& arguments, nb::handle array, nb::handle out) 
     if (!without_gil_if_large(indices->count * indices->width, check)) return nb::none();
   }
 
-  nb::object result = out.is_none() ? new_array(shape, dtype) : nb::borrow(out);
+  Output result = out.is_none() ? new_array(shape, dtype) : Output{nb::borrow(out)};
   execute(plan, *indices, result, std::nullopt);
-  return result;
+  return std::move(result.array);
 }
 
 nb::object ceiling(nb::handle array, const nb::tuple& sizes, nb::handle dtype, nb::handle out,
@@ -122,7 +123,7 @@ nb::object ceiling(nb::handle array, const nb::tuple& sizes, nb::handle dtype, n
   if (!indices || (!out.is_none() && !is_writable(out, shape, as_dtype(dtype), *indices))) {
     throw nb::value_error("the kernels cannot use these arrays as they are");
   }
-  nb::object result = out.is_none() ? new_array(shape, as_dtype(dtype)) : nb::borrow(out);
+  nb::object result = out.is_none() ? new_array(shape, as_dtype(dtype)).array : nb::borrow(out);
   Byte* data = static_cast<Byte*>(PyArray_DATA(as_array(result)));
   const size_t bytes = PyArray_NBYTES(as_array(result));
 
@@ -144,12 +145,13 @@ NB_MODULE(_native, m) {
       .value("scatter", Path::scatter)
       .value("pattern", Path::pattern)
       .value("compare", Path::compare)
-      .value("rows", Path::rows);
+      .value("interleave", Path::interleave);
   nb::enum_<Fill>(m, "Fill")
       .value("vector", Fill::vector)
       .value("memset", Fill::memset)
       .value("string", Fill::string)
-      .value("streaming", Fill::streaming);
+      .value("streaming", Fill::streaming)
+      .value("prefetching", Fill::prefetching);
 
   nb::class_<Plan>(m, "Plan")
       .def(
@@ -180,12 +182,13 @@ NB_MODULE(_native, m) {
   m.def("ceiling", ceiling, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
         nb::arg());
   m.def("empty", [](const nb::tuple& sizes, nb::handle dtype) {
-    return new_array(to_shape(sizes), as_dtype(dtype));
+    return new_array(to_shape(sizes), as_dtype(dtype)).array;
   });
   m.def("view", [](std::uintptr_t address, const nb::tuple& sizes, nb::handle dtype) {
     return array_over(reinterpret_cast<void*>(address), to_shape(sizes), as_dtype(dtype));
   });
   m.def("release_memory", pool::release);
+  m.def("set_pool_limit", pool::set_limit);
   m.def("idle_bytes", pool::idle_bytes);
   m.def("cache_bytes", cache_bytes);
   m.def("usable_cpus", usable_cpus);

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 #include "machine.hpp"
 
@@ -15,9 +16,12 @@ namespace onehot::pool {
 namespace {
 
 constexpr size_t kMaxIdleBlocks = 8;
+// malloc recycles memory well below the first size, fairly well up to the second, and then never.
+constexpr size_t kSmallestBlock = 128 << 10, kLargestMalloc = 32 << 20;
 constexpr size_t kHugePage = 2 << 20;
 const size_t kPage = static_cast<size_t>(sysconf(_SC_PAGESIZE));
-const size_t kMaxIdleBytes = std::min<size_t>(1 << 30, physical_memory_bytes() / 8);
+
+size_t limit = std::min<size_t>(1 << 30, physical_memory_bytes() / 8);
 
 Block idle[kMaxIdleBlocks];  // Oldest first.
 size_t idle_count = 0;
@@ -38,7 +42,7 @@ Block allocate(size_t bytes) {
 #ifdef MADV_HUGEPAGE
   madvise(data, bytes, MADV_HUGEPAGE);
 #endif
-  return {data, bytes};
+  return {data, bytes, true};
 }
 
 void deallocate(Block block) {
@@ -48,21 +52,27 @@ void deallocate(Block block) {
 
 }  // namespace
 
+bool serves(size_t bytes) {
+  return bytes >= kSmallestBlock && (bytes <= limit || bytes >= kLargestMalloc);
+}
+
 Block take(size_t bytes) {
+  const bool may_return = bytes <= limit;
   // The newest block is the likeliest to be cached. A much larger one would be pinned for nothing.
-  for (size_t i = idle_count; i-- > 0;) {
+  for (size_t i = idle_count; may_return && i-- > 0;) {
     if (idle[i].bytes >= bytes && idle[i].bytes - bytes <= bytes / 4) return remove(i);
   }
-  if (const Block block = allocate(bytes); block.data != nullptr) return block;
-  release();
-  return allocate(bytes);
+  Block block = allocate(bytes);
+  if (block.data == nullptr) release(), block = allocate(bytes);
+  block.may_return = may_return;
+  return block;
 }
 
 void give_back(Block block) {
-  if (block.bytes > kMaxIdleBytes) return deallocate(block);
-  while (idle_count == kMaxIdleBlocks || idle_bytes() + block.bytes > kMaxIdleBytes)
+  if (!block.may_return || block.bytes > limit) return deallocate(block);
+  while (idle_count == kMaxIdleBlocks || idle_bytes() + block.bytes > limit)
     deallocate(remove(0));
-  idle[idle_count++] = block;
+  idle[idle_count++] = {block.data, block.bytes};
 }
 
 void release() {
@@ -71,6 +81,8 @@ void release() {
   malloc_trim(0);  // Or the small blocks would only go back to the heap.
 #endif
 }
+
+size_t set_limit(size_t bytes) { return std::exchange(limit, bytes); }
 
 size_t idle_bytes() {
   size_t total = 0;

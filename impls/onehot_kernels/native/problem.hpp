@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 
 namespace onehot {
@@ -46,10 +47,17 @@ struct Problem {
   Value on;
   Value off;
   Rules rules;
+  bool out_is_new = false;  // Whether `out` is pages of zeros that nothing has touched yet.
 
   size_t slab() const { return depth * inner; }
   size_t elements() const { return indices.count * depth; }
   size_t bytes() const { return elements() * width; }
+
+  // Whether most cache lines of the output are all zeros.
+  bool is_sparse() const {
+    constexpr Byte kZeros[kMaxWidth] = {};
+    return depth * width >= 2 * kCacheLine && std::memcmp(off.bytes, kZeros, kMaxWidth) == 0;
+  }
 
   bool ignores_a_class() const {
     const auto limit = static_cast<std::int64_t>(depth);
@@ -61,9 +69,9 @@ struct Problem {
 // How to spend the machine on one problem.
 struct Schedule {
   size_t threads;
-  size_t task_bytes;        // About how much output a thread claims at a time.
-  bool streaming;           // Whether stores bypass the cache.
-  size_t string_bytes = 0;  // How much one string store should fill, or 0 to make none.
+  size_t task_bytes;         // About how much output a thread claims at a time.
+  bool streaming = false;    // Whether stores bypass the cache.
+  bool prefetching = false;  // Whether stores that do not bypass it ask for their lines early.
 };
 
 }  // namespace onehot

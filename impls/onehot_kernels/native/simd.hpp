@@ -2,13 +2,13 @@
 //
 //   select<Width>(classes, hot, on, off)
 //     One vector, whose element i is on where classes[i] == hot. May read kVector classes.
+//   store_matches<Width, Streaming>(to, a, b, on, off)
+//     Stores kVector elements, of which element i is on where a[i] == b[i].
 //
 // A set that defines ONEHOT_SHUFFLES has kWindow, the bytes that one shuffle can choose from, and:
 //
 //   load_windows(bytes, starts) and shuffle(windows, picks)
 //     Together one vector, whose byte i is bytes[starts[i / kWindow] + picks[i]].
-//   store_matches<Width, Streaming>(to, a, b, on, off)
-//     Stores kVector elements, of which element i is on where a[i] == b[i].
 //   narrow(indices)
 //     kVector 64-bit indices as bytes, with 255 for all from 255 up.
 #pragma once

@@ -17,10 +17,6 @@
 namespace onehot {
 namespace {
 
-// Waking a sleeping thread takes longer than most jobs, so an idle worker first polls for this
-// long.
-constexpr std::chrono::microseconds kPollTime{200};
-
 #ifdef __linux__
 thread_local cpu_set_t caller_cpus;  // As usable_cpus() last found them.
 #endif

@@ -1,11 +1,15 @@
 // A thread pool for jobs that last microseconds. Safe to call from any thread, and after a fork.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 
 namespace onehot {
 
 inline constexpr std::size_t kMaxThreads = 64;
+
+// Waking a thread takes longer than most jobs, so an idle worker first polls for this long.
+inline constexpr std::chrono::microseconds kPollTime{200};
 
 // The number of CPUs in the calling thread's affinity mask.
 std::size_t usable_cpus();

@@ -12,8 +12,8 @@ namespace onehot::ONEHOT_ISA {
 // A block is the indices that are decoded together: some whole slabs, or some columns of one. Work
 // is counted in runs, each the part of one line that lies in one block.
 struct Blocks {
-  static constexpr size_t kMaxIndices = 8192;  // Long runs, and classes that stay in L1.
-  static constexpr size_t kBatch = 1024;       // Short lines are gathered up to this many indices.
+  static constexpr size_t kMaxIndices = 16384;  // Long runs, and classes that stay near the core.
+  static constexpr size_t kBatch = 1024;        // Short lines are gathered up to this many indices.
 
   explicit Blocks(const Problem& p)
       : per_slab((p.inner + kMaxIndices - 1) / kMaxIndices),
@@ -25,16 +25,15 @@ struct Blocks {
 };
 
 template <size_t Width, bool Streaming>
-void write_runs(const Problem& p, const Blocks& blocks, size_t run, size_t end) {
-  constexpr size_t kLanes = kVector / Width;
+void write_runs(const Problem& p, const Blocks& blocks, size_t run, size_t end, bool prefetching) {
+  constexpr size_t kLanes = kVector / Width, kStep = std::max(kVector, 2 * kStride / Width);
   const size_t depth = p.depth, inner = p.inner;
   const Vector on = load(p.on.bytes), off = load(p.off.bytes);
   const Byte* const out_end = p.out + p.bytes();
 
-  // The hardware does not foresee the jump from one run to the next, which is slow once the output
-  // has outgrown the cores' own caches.
-  constexpr size_t kPrefetchFrom = 10 << 20;
-  const bool prefetch = !Streaming && blocks.per_slab > 1 && p.bytes() >= kPrefetchFrom;
+  // A step's share of the next block's indices, which are fetched while this block is written.
+  const size_t index_step = std::min(kStep * p.indices.width / depth + 1, kCacheLine);
+  const void* const indices = p.indices.data;
 
   // These have slack, for the lanes that a splice reads and then discards.
   alignas(kVector) Byte block_space[2 * kVector + Blocks::kMaxIndices + 3 * kVector];
@@ -60,20 +59,27 @@ void write_runs(const Problem& p, const Blocks& blocks, size_t run, size_t end) 
     Byte* next_slab = base == 0 ? classes + std::min(remaining, needed) : slab_space + kVector;
     if (base != 0) decode_band(p, (slab + 1) * inner, kVector, 0, next_slab);
 
+    size_t upcoming = (slab * inner + left + needed) * p.indices.width;
     const size_t whole = std::min(columns, remaining - std::min(remaining, kLanes - 1));
     for (; run < stop; ++run, ++hot, out += inner * Width) {
       if (hot == depth) hot = 0, classes = next_line = next_slab, next_slab += inner;
       const auto wanted = static_cast<Byte>(hot - base);
-      const Byte* next_run = run + 1 < stop ? out + inner * Width : out;
       size_t i = bytes_to_alignment(out) / Width;
-      const auto write_whole_vectors = [&](auto prefetching) {
-#pragma GCC unroll 4
-        for (; i < whole; i += kLanes) {
-          if (prefetching) __builtin_prefetch(next_run + i * Width, 1, 2);
-          store<Streaming>(out + i * Width, select<Width>(classes + i, wanted, on, off));
+      const auto write_steps = [&](size_t limit, size_t ahead) {
+        for (; i + kStep <= limit; i += kStep) {
+          if (!Streaming && prefetching) prefetch(out + i * Width, ahead, kStep * Width);
+          prefetch(indices, upcoming += index_step, kCacheLine);
+#pragma GCC unroll 16
+          for (size_t k = 0; k < kStep; k += kVector) {
+            store_matches<Width, Streaming>(out + (i + k) * Width, load(classes + i + k),
+                                            Vector{} + wanted, on, off);
+          }
         }
       };
-      prefetch ? write_whole_vectors(std::true_type{}) : write_whole_vectors(std::false_type{});
+      write_steps(whole - std::min(whole, kAhead / Width), kAhead);
+      write_steps(whole, kAhead + (inner - columns) * Width);  // Into the next run.
+      for (; i < whole; i += kLanes)
+        store<Streaming>(out + i * Width, select<Width>(classes + i, wanted, on, off));
       if (i < columns && out + remaining * Width != out_end) {
         const size_t kept = remaining - i;
         const Vector ending = select<Width>(classes + i, wanted, on, off);
@@ -94,7 +100,7 @@ void compare(const Problem& p, const Schedule& schedule) {
   size_t grain = schedule.task_bytes / run_bytes + 1;
   if (blocks.runs >= 2 * schedule.threads * p.depth) grain = round_up(grain, p.depth);
   for_each_task(schedule, blocks.runs, grain, [&](auto streaming, size_t begin, size_t end) {
-    write_runs<Width, streaming>(p, blocks, begin, end);
+    write_runs<Width, streaming>(p, blocks, begin, end, schedule.prefetching);
   });
 
   // The edges lie in the first line and the last. Scattering would read all of a line's indices.

@@ -107,6 +107,15 @@ void scatter_by_slab(const Problem& p, const Schedule& schedule) {
   });
 }
 
+// The system clears a new page when it is first touched, which is all the filling that zeros need.
+template <size_t Width>
+void scatter_on_zeros(const Problem& p, const Schedule& schedule) {
+  const size_t grain = 2 * schedule.task_bytes / Width;  // Up to a huge page.
+  parallel_for(p.elements(), grain, schedule.threads, [&](size_t begin, size_t end) {
+    mark<Width>(p, begin, end, p.out + begin * Width, p.on);
+  });
+}
+
 template <size_t Width>
 void scatter(const Problem& p, const Schedule& schedule) {
   constexpr size_t kLanes = kVector / Width, kTile = kTileBytes / Width;

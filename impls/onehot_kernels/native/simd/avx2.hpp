@@ -17,7 +17,8 @@ template <size_t Width>
 Vector blend(__m256i mask, size_t first, Vector on, Vector off) {
   Vector picks;
   for (size_t i = 0; i < kVector; ++i) picks[i] = static_cast<Byte>(first + i / Width);
-  return off ^ (Vector(_mm256_shuffle_epi8(mask, __m256i(picks))) & (on ^ off));
+  const __m256i wide = _mm256_shuffle_epi8(mask, __m256i(picks));
+  return Vector(_mm256_blendv_epi8(__m256i(off), __m256i(on), wide));
 }
 
 template <size_t Width>
@@ -44,7 +45,7 @@ void store_matches(Byte* to, Vector a, Vector b, Vector on, Vector off) {
   if (Width == 1) return store<Streaming>(to, a == b ? on : off);
   const __m256i both = __m256i(a == b);
   for (__m256i half :
-       {_mm256_permute4x64_epi64(both, 0x44), _mm256_permute4x64_epi64(both, 0xee)}) {
+       {_mm256_permute2x128_si256(both, both, 0x00), _mm256_permute2x128_si256(both, both, 0x11)}) {
 #pragma GCC unroll 4
     for (size_t i = 0; i < Width / 2; ++i, to += kVector)
       store<Streaming>(to, blend<Width>(half, i * kVector / Width, on, off));

@@ -41,6 +41,17 @@ void store(Byte* to, Vector value) {
   std::memcpy(to, &value, sizeof value);
 }
 
+// How far ahead a line must be asked for, if it is to come from memory in time.
+inline constexpr size_t kAhead = 2 << 10;
+
+// Asks for the cache lines of `bytes` bytes that lie `ahead` of an address. They need not exist.
+inline void prefetch(const void* address, size_t ahead, size_t bytes) {
+  const auto first = reinterpret_cast<std::uintptr_t>(address) + ahead;
+#pragma GCC unroll 4
+  for (size_t i = 0; i < bytes; i += kCacheLine)
+    __builtin_prefetch(reinterpret_cast<const void*>(first + i));
+}
+
 inline void fence() {
 #ifdef __SSE2__
   _mm_sfence();
