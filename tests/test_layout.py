@@ -73,7 +73,7 @@ def test_each_layer_imports_only_those_below_it():
 
 def test_the_worker_needs_little_but_numpy():
     worker = libraries_of("onehot_targets.worker", "onehot_targets.user")
-    assert worker == {"onehot_targets", "numpy", "pytest"}
+    assert worker == {"onehot_targets", "numpy"}
     assert "onehot_suite" not in libraries_of("onehot_targets", "onehot_kernels")
 
 

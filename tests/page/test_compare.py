@@ -121,7 +121,7 @@ def test_two_targets_that_both_pass_are_shown_to_differ(compare, page):
     first = view.locator(".kind").first
     expect(first.locator("h3")).to_contain_text("A negative label becomes a class")
     for number, words in enumerate(["-1 at depth 3: class 2", "-100 at depth 150: class 50"]):
-        old, new = first.locator(".example").nth(number).locator("> div").all()
+        old, new = first.locator(".pair").nth(number).locator("> div").all()
         expect(old).to_contain_text("cpp (ours) ✓ pass")
         expect(old).to_contain_text("all off")
         expect(new).to_contain_text("onnxruntime ✓ pass")
@@ -137,7 +137,7 @@ def test_two_targets_that_both_pass_are_shown_to_differ(compare, page):
 def test_a_later_call_is_compared_and_a_cell_opens_over_the_list(compare, page):
     first = compare("from=cpp&to=onnxruntime").locator(".kind").first
     first.locator("summary").click()
-    example = first.locator(".example", has_text="bad-label-later")
+    example = first.locator(".pair", has_text="bad-label-later")
     expect(example).to_contain_text("In call 2: indices=")
     example.get_by_role("link", name="onnxruntime").click()
     expect(page.get_by_role("dialog")).to_contain_text("bad-label-later on onnxruntime")
@@ -177,5 +177,5 @@ def test_a_users_text_stays_text(compare, folder, tmp_path):
     main(["report", str(tmp_path / "results.json"), f"--out={tmp_path}/page"])
     view = compare("", tmp_path / "page")
     view.locator("[name=to]").select_option(MARKUP)
-    expect(view.locator(".example").first.get_by_role("link", name=MARKUP)).to_have_count(2)
+    expect(view.locator(".pair").first.get_by_role("link", name=MARKUP)).to_have_count(2)
     expect(view.locator("img")).to_have_count(0)

@@ -26,7 +26,7 @@ def test_a_series_shows_each_call_and_which_one_failed(page, visit, series):
     visit(f"view=cases&case={SERIES}&on=k.py:wraps", series)
     calls = page.locator("dialog .call")
     expect(calls.locator("h3")).to_have_text(["Call 1 of 2", "Call 2 of 2, which failed"])
-    expect(calls.first).to_contain_text("Every element is right.")
+    expect(calls.first).to_contain_text("Every element is as its contract says.")
     expect(calls.last.locator("pre")).to_contain_text(
         ["indices=[0, -1, 3]", "index -1 at depth 3: all off", "index -1 at depth 3: class 2"]
     )

@@ -85,7 +85,7 @@ def _texts(
     elif is_value and failed and given[: len(wanted)] == wanted:
         given.append(NOT_SHOWN)
     elif is_value and not failed and wanted and expected and expected.kind == "value":
-        given.append("Every element is right.")
+        given.append("Every element is as its contract says.")
     return "\n".join(wanted), "\n".join(given)
 
 

@@ -1,15 +1,12 @@
-"""What changes on the way from one target to another, for `port` and for the page."""
+"""What changes on the way from one target to another, as `port` reports it."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
 from onehot_suite.report import result_pairs
-from onehot_suite.report.compare_data import compare_json, default_pair, topics
 from onehot_suite.report.outcome_groups import by_case
 from onehot_suite.report.result_pairs import Change, Note
 from onehot_suite.stored.results import Result, Results
-
-__all__ = ["changes", "compare_json", "default_pair", "notes", "topics"]
 
 
 def changes(results: Results, source: str, destination: str) -> list[list[Change]]:

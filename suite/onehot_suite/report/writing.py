@@ -13,7 +13,7 @@ import pandas as pd
 from onehot_suite.report import (
     bad_indices,
     causes,
-    changes,
+    compare_data,
     explaining,
     gaps,
     glossary,
@@ -91,7 +91,7 @@ def write_report(
         "bad_indices": bad_indices.table(results),
         "answer": bad_indices.answer,
         "faults": causes,
-        "changes": changes,
+        "compare_data": compare_data,
         "outcome_groups": outcome_groups,
         "glossary": glossary,
         "sections": sections,

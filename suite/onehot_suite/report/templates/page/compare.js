@@ -69,7 +69,7 @@
         element("p", { className: "answer" }, ...marked(words, other.words)),
         values.length ? element("pre", {}, ...marked(values, other.values)) : "");
     });
-    return element("div", { className: "example" },
+    return element("div", { className: "pair" },
       element("p", {}, series ? `In call ${call}: ` : "", element("code", {}, series ? series[call - 1].call : row.call), " ",
         element("small", {}, linkToCase(id, id))),
       ...sides);
