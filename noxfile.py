@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -193,6 +194,7 @@ def report(session: nox.Session) -> None:
     run(session, "onehot-suite", "bench", PROCESSES, f"--out={out}")
     files = (f"{out}/results.json", f"{out}/timings.json")
     histories = (f"reports/history/{target}/history.json" for target in HISTORIES)
+    shutil.rmtree("reports/bugs", ignore_errors=True)  # Or a fixed bug's script would stay.
     run(session, "onehot-suite", "report", *files, *histories, "--out=reports")
     run(session, "python", "docs/screenshot.py")
 

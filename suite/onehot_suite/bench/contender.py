@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 
 from onehot_suite.engine.remote_target import PreparedForm, RemoteTarget
 from onehot_suite.engine.worker import Worker
@@ -43,7 +42,6 @@ class Contender:
         self.target, self._workload = target, workload
         self._worker, self._remote = worker, RemoteTarget(worker.ask)
         self._expected, self._is_excused = expected, is_excused
-        self._untimed = partial(Untimed, workload=workload, target=target)
         self.forms: dict[int, PreparedForm] = {}
         """Those that take turns."""
         self.records: list[Timing | Untimed] = []
@@ -153,8 +151,12 @@ class Contender:
     def _fail(self, failure: Judgement, form: PreparedForm | None = None) -> None:
         self._forfeit(form, reason=failure.detail, wrong=not self._is_excused(failure))
 
-    def _forfeit(self, form: PreparedForm | None, *, reason: str, **gravity: bool) -> None:
-        self.records.append(self._untimed(form=form and form.name, reason=reason, **gravity))
+    def _forfeit(
+        self, form: PreparedForm | None, reason: str, *, wrong: bool = False, unjudged: bool = False
+    ) -> None:
+        where = {"workload": self._workload, "target": self.target, "reason": reason}
+        name = form.name if form else None
+        self.records.append(Untimed(**where, form=name, wrong=wrong, unjudged=unjudged))
         if form:
             del self.forms[form.number]
 

@@ -67,7 +67,9 @@ def size_chart(timings: Timings, table: pd.DataFrame, title: str) -> str | None:
     ceiling = ceiling.sort_values("output_bytes").set_index("workload")
     with matplotlib.rc_context(_STYLE):
         axes = _axes(3.9, f"{title}, by size")
-        axes.plot("output_bytes", "gb_per_s", "--", data=ceiling, color=INK, label=CEILING, lw=1)
+        axes.plot(
+            ceiling["output_bytes"], ceiling["gb_per_s"], "--", color=INK, label=CEILING, lw=1
+        )
         for label, part, marker, colour in _series(timings, rows[rows["role"] == "result"]):
             line = part.sort_values("output_bytes")
             most = line["workload"].map(ceiling["gb_per_s"]).to_numpy()

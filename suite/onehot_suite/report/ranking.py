@@ -134,7 +134,7 @@ def _placed(rows: Sequence[R]) -> list[R]:
 
 
 def _against(timing: Timing, other: Timing | None) -> Ratio | None:
-    return other and times_as_fast(timing.processes, other.processes)
+    return times_as_fast(timing.processes, other.processes) if other else None
 
 
 def _by_speed(forms: Iterable[Timing]) -> list[Timing]:
