@@ -1,6 +1,8 @@
 """PyTorch's one-hot, exported to ExecuTorch and run by its portable kernels."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
 
 import torch
 from executorch.exir import to_edge
@@ -36,9 +38,16 @@ class ExecuTorch(Compiling, Exporter):
         indices = torch.from_numpy(call.indices)
 
         def convert(encode: Encode) -> Encode:
-            return _load(_export(Wrapped(encode), (indices,)))
+            return _load(_export(Wrapped(encode), (indices,)), clone=False)
 
-        return exported_forms(call, indices, convert)
+        for form in exported_forms(call, indices, convert):
+            yield replace(form, name=f"{form.name}, into its own buffer", memory="reused")
+            yield replace(form, run=partial(_cloned, form.run))
+
+
+def _cloned(run: Callable[[], torch.Tensor]) -> torch.Tensor:
+    """As its runtime does by default."""
+    return run().clone()
 
 
 def _export(model: torch.nn.Module, inputs: tuple[torch.Tensor, ...]) -> bytes:
@@ -46,9 +55,10 @@ def _export(model: torch.nn.Module, inputs: tuple[torch.Tensor, ...]) -> bytes:
         return bytes(to_edge(torch.export.export(model, inputs)).to_executorch().buffer)
 
 
-def _load(model: bytes) -> Callable[..., torch.Tensor]:
+def _load(model: bytes, *, clone: bool = True) -> Callable[..., torch.Tensor]:
     with stage("load"):
         program = Runtime.get().load_program(model)
         method = program.load_method("forward")
+    execute = method.execute if clone else partial(method._method, clone_outputs=False)
     # The method dies with its program.
-    return lambda *inputs, _owner=program: method.execute(list(inputs))[0]
+    return lambda *inputs, _owner=program: execute(list(inputs))[0]

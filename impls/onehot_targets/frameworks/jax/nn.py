@@ -9,12 +9,14 @@ import jax.experimental
 import jax.numpy as jnp
 import numpy as np
 
+from onehot_targets.addresses import array_at
 from onehot_targets.call import Array, Call
 from onehot_targets.frameworks.jax.operations import SPELLINGS
 from onehot_targets.interface import (
     Built,
     Form,
     InferredShape,
+    OutputMemory,
     Settings,
     Target,
     Unsupported,
@@ -67,19 +69,18 @@ class Jax(Target):
                 marks, on, off = encode, jnp.asarray(call.on_value), jnp.asarray(call.off_value)
                 encode = lambda x: jnp.where(marks(x), on, off)  # noqa: E731
                 steps.append("select values")
-            runners = list(self.runners(encode, indices, wide))
-        memory: Any = "device" if self.settings.device == "gpu" else "fresh"
-        for name, run in runners:
-            yield Form(name, run, memory=memory, extra_steps=tuple(steps))
+            memory: OutputMemory = "device" if self.settings.device == "gpu" else "fresh"
+            forms = list(self.forms_of(encode, indices, memory))
+        return (replace(form, extra_steps=tuple(steps)) for form in forms)
 
-    def runners(
-        self, encode: Any, indices: Any, wide: bool
-    ) -> Iterator[tuple[str, Callable[[], Any]]]:
+    def forms_of(self, encode: Any, indices: Any, memory: OutputMemory) -> Iterator[Form]:
+        wide = jax.dtypes.canonicalize_dtype(np.int64) == np.int64
+
         def run() -> Any:
             with enable_x64(wide):
                 return encode(indices).block_until_ready()
 
-        yield "nn.one_hot", run
+        yield Form("nn.one_hot", run, memory=memory)
 
     def device(self) -> str:
         return str(jax.devices()[0].device_kind)
@@ -104,11 +105,28 @@ class Jit(Jax):
     def function(self, call: Call) -> Callable[..., Any]:
         return _encoder(call)
 
-    def runners(
-        self, encode: Any, indices: Any, wide: bool
-    ) -> Iterator[tuple[str, Callable[[], Any]]]:
+    def forms_of(self, encode: Any, indices: Any, memory: OutputMemory) -> Iterator[Form]:
         compiled = jax.jit(encode).lower(indices).compile()
-        yield "jit", lambda: compiled(indices).block_until_ready()
+        yield Form("jit", lambda: compiled(indices).block_until_ready(), memory=memory)
+        if memory == "fresh":
+            yield _into_donated_buffer(encode, indices)
+
+
+def _into_donated_buffer(encode: Any, indices: Any) -> Form:
+    """Each call gives up the last one's output, and XLA writes over it."""
+    out = jnp.zeros_like(jax.eval_shape(encode, indices))
+    jitted = jax.jit(lambda x, _: encode(x), donate_argnums=1, keep_unused=True)
+    compiled = jitted.lower(indices, out).compile()
+
+    def run() -> None:
+        nonlocal out
+        out = compiled(indices, out).block_until_ready()
+
+    def fetch(_: None) -> Array:
+        # JAX would not reuse a buffer while one of its own views of it is alive.
+        return array_at(out.unsafe_buffer_pointer(), out.shape, out.dtype)
+
+    return Form("jit, into a donated buffer", run, fetch, "reused")
 
 
 class JitVmap(Jit):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+import mindspore
 import numpy as np
 from mindspore import Tensor, ops
 
@@ -37,5 +38,7 @@ class MindSpore(Target):
 
     def forms(self, call: Call) -> Iterator[Form]:
         arguments = _arguments(call)
-        # Operators run asynchronously; `asnumpy` waits, and on the CPU it does not copy.
+        # Or each call is handed from thread to thread, which can take milliseconds on few cores.
+        mindspore.runtime.launch_blocking()
+        # On the CPU, `asnumpy` does not copy.
         yield Form("ops.one_hot", lambda: ops.one_hot(*arguments).asnumpy())

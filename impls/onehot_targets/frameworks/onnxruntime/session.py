@@ -59,14 +59,14 @@ class OnnxRuntime(OnnxReader):
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = len(usable_cores())  # It ignores affinity.
         session, inputs = _session(one_hot_model(call), options), {"indices": call.indices}
-        yield Form("session.run", lambda: session.run(["hot"], inputs)[0])
+        yield Form("OneHot", lambda: session.run(["hot"], inputs)[0])
 
         out = np.empty(call.shape, call.dtype)
         binding = session.io_binding()
         binding.bind_cpu_input("indices", call.indices)
         binding.bind_output("hot", "cpu", 0, out.dtype, out.shape, out.ctypes.data)
         yield Form(
-            "run_with_iobinding",
+            "OneHot, into a bound buffer",
             lambda: session.run_with_iobinding(binding),
             fetch=lambda _: out,
             memory="reused",

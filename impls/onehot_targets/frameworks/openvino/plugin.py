@@ -45,11 +45,11 @@ def timed_forms(core: Any, model: Any, call: Call) -> Iterator[Form]:
         moving.infer(share_outputs=True)
         return out
 
-    yield Form("infer", lambda: copying.infer()[0])
+    yield Form("OneHot, and copy the output", lambda: copying.infer()[0])
+    yield Form("OneHot, into a new array", infer_into_new_array)
     yield Form(
-        "infer(share_outputs=True)", lambda: sharing.infer(share_outputs=True)[0], memory="reused"
+        "OneHot, into its own buffer", lambda: sharing.infer(share_outputs=True)[0], memory="reused"
     )
-    yield Form("infer into a new array", infer_into_new_array)
 
 
 def inferred_shape(model: Any) -> InferredShape:

@@ -16,6 +16,17 @@ from onehot_targets.frameworks.tensorflow.patterns import with_embedding_lookup
 from onehot_targets.interface import Built, Runtime, stage
 
 
+def converted(call: Call) -> bytes:
+    with stage("convert"):
+        function = traced(call)
+        concrete = [function.get_concrete_function()]
+        converter = tf.lite.TFLiteConverter.from_concrete_functions(concrete, function)
+        model: bytes = converter.convert()
+    if call.pattern == "EMBEDDING_LOOKUP":
+        return with_embedding_lookup(model, call.shape[-1])
+    return model
+
+
 class Lite(Runtime):
     """On the interpreter that comes with TensorFlow."""
 
@@ -25,13 +36,7 @@ class Lite(Runtime):
         return tf.lite.Interpreter(model_content=model)
 
     def build(self, call: Call) -> Built:
-        with stage("convert"):
-            function = traced(call)
-            concrete = [function.get_concrete_function()]
-            model = tf.lite.TFLiteConverter.from_concrete_functions(concrete, function).convert()
-        if call.pattern == "EMBEDDING_LOOKUP":
-            model = with_embedding_lookup(model, call.shape[-1])
-        return self.build_from(model)
+        return self.build_from(converted(call))
 
     def load(self, model: bytes | Path) -> Any:
         with stage("load"):

@@ -146,7 +146,10 @@ def exported_forms(
 ) -> Iterator[Form]:
     """The idioms that suit a graph, each as `convert` compiles it."""
     recipes = _Recipes(call, indices)
-    plain = {"compare with arange": recipes.compare(None)}
+    plain = {
+        "compare with arange": recipes.compare(None),
+        "zeros and scatter": recipes.scatter(None),
+    }
     if not recipes.has_ignored:
         plain["F.one_hot"] = recipes.functional()
     for name, (encode, steps) in plain.items():

@@ -23,5 +23,6 @@ class Tract(OnnxReader):
             return [output.to_numpy() for output in loaded.run(list(inputs))]
 
     def forms(self, call: Call) -> Iterator[Form]:
-        loaded, inputs = self.load(self.model(call)), [tract.Tensor.from_numpy(call.indices)]
-        yield Form("run", lambda: loaded.run(inputs)[0], fetch=lambda hot: hot.to_numpy())
+        state = self.load(self.model(call)).spawn_state()  # Or each run would make one.
+        inputs = [tract.Tensor.from_numpy(call.indices)]
+        yield Form("OneHot", lambda: state.run(inputs)[0], fetch=lambda hot: hot.to_numpy())

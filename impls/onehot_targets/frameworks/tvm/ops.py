@@ -9,6 +9,7 @@ from tvm import relax
 from onehot_targets.call import Call
 from onehot_targets.frameworks.tvm import machine
 from onehot_targets.frameworks.tvm.operations import SPELLINGS
+from onehot_targets.frameworks.tvm.timed_forms import timed_forms
 from onehot_targets.interface import Built, Compiling, Form, stage
 from onehot_targets.operations import bound
 
@@ -21,8 +22,7 @@ class Tvm(Compiling):
         return lambda each: machine.run(compiled, each.inputs)[0]
 
     def forms(self, call: Call) -> Iterator[Form]:
-        main, indices = machine.compiled(_module(call))["main"], tvm.runtime.tensor(call.indices)
-        yield Form("relax.op.one_hot", lambda: main(indices), fetch=lambda hot: hot.numpy())
+        return timed_forms(_module(call), call)
 
 
 def _module(call: Call) -> Any:
