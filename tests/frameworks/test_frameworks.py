@@ -5,6 +5,7 @@ import csv
 import pytest
 
 from onehot_suite.engine.corpus import load
+from onehot_suite.report.reading import read
 
 
 def targets(*names):
@@ -74,3 +75,33 @@ def test_search_finds_jaxs_narrow_index_and_shrinks_it_to_one(cli):
     ran = cli("search", "--target=jax", "--operation=one_hot", "--no-deviations", "--examples", 60)
     narrow = [c for c in load([ran.folder]).cases if c.index_type.name in ("int8", "uint8")]
     assert [(len(case.indices), case.depth > 128) for case in narrow] == [(1, True)]
+
+
+UNEVEN_WORKLOADS = [  # Neither can be divided equally between two threads.
+    {"id": "rows", "indices": {"random": [0, 7]}, "shape": [37, 5], "depth": 7},
+    {"id": "planes", "indices": {"random": [0, 5]}, "shape": [3, 67, 3], "depth": 5, "axis": 1},
+]
+
+
+@pytest.mark.parametrize(
+    ("target", "fresh", "reused"),
+    [
+        ("tvm", 2, 2),
+        ("jax-jit", 1, 1),
+        ("openvino", 2, 1),
+        ("onnxruntime", 1, 1),
+        ("tract", 1, 0),
+        pytest.param("iree-onnx", 2, 1, marks=pytest.mark.nightly),
+        pytest.param("litert", 1, 1, marks=pytest.mark.nightly),
+        pytest.param("mindspore", 1, 0, marks=pytest.mark.nightly),
+        pytest.param("executorch", 1, 1, marks=pytest.mark.nightly),
+        pytest.param("torch-compile", 2, 0, marks=pytest.mark.nightly),
+    ],
+)
+def test_every_timed_form_of_a_peer_gives_the_right_output(cli, write, target, fresh, reused):
+    ran = cli("bench", write(workloads=UNEVEN_WORKLOADS), "--target", target, "--processes", 1)
+    timings = read(ran.folder / "timings.json")
+    assert (ran.status, timings.untimed) == (0, [])
+    for workload in timings.workloads:
+        kinds = [t.regime for t in timings.timings if (t.target, t.workload) == (target, workload)]
+        assert (kinds.count("fresh"), kinds.count("reused")) == (fresh, reused)

@@ -11,7 +11,7 @@ from executorch.runtime import Runtime
 from onehot_targets.call import Array, Call
 from onehot_targets.frameworks.torch.module import Wrapped, example, module
 from onehot_targets.frameworks.torch.operations import SPELLINGS
-from onehot_targets.frameworks.torch.timed_forms import Encode, exported_forms
+from onehot_targets.frameworks.torch.timed_forms import Encode, converted_scatter
 from onehot_targets.interface import Built, Compiling, Exporter, Form, stage
 
 
@@ -40,14 +40,10 @@ class ExecuTorch(Compiling, Exporter):
         def convert(encode: Encode) -> Encode:
             return _load(_export(Wrapped(encode), (indices,)), clone=False)
 
-        for form in exported_forms(call, indices, convert):
-            yield replace(form, name=f"{form.name}, into its own buffer", memory="reused")
-            yield replace(form, run=partial(_cloned, form.run))
-
-
-def _cloned(run: Callable[[], torch.Tensor]) -> torch.Tensor:
-    """As its runtime does by default."""
-    return run().clone()
+        # `F.one_hot` is exported as a comparison, which is 5 to 25 times slower here.
+        form = converted_scatter(call, indices, convert)
+        yield replace(form, run=lambda: form.run().clone())  # As its runtime does by default.
+        yield replace(form, name=f"{form.name}, into its own buffer", memory="reused")
 
 
 def _export(model: torch.nn.Module, inputs: tuple[torch.Tensor, ...]) -> bytes:

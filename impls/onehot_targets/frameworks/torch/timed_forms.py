@@ -138,19 +138,19 @@ def eager_forms(call: Call, indices: torch.Tensor) -> Iterator[Form]:
 
 def compiled_forms(call: Call, indices: torch.Tensor) -> Iterator[Form]:
     torch.compiler.reset()  # Past its limit of recompilations, dynamo would run eagerly.
-    return exported_forms(call, indices, partial(torch.compile, fullgraph=True, dynamic=False))
-
-
-def exported_forms(
-    call: Call, indices: torch.Tensor, convert: Callable[[Encode], Encode]
-) -> Iterator[Form]:
-    """The idioms that suit a graph, each as `convert` compiles it."""
     recipes = _Recipes(call, indices)
-    plain = {
-        "compare with arange": recipes.compare(None),
-        "zeros and scatter": recipes.scatter(None),
-    }
+    idioms = {"zeros and scatter": recipes.scatter(None)}
     if not recipes.has_ignored:
-        plain["F.one_hot"] = recipes.functional()
-    for name, (encode, steps) in plain.items():
-        yield recipes.form(name, convert(encode), steps)
+        idioms["F.one_hot"] = recipes.functional()
+    if indices.is_cuda:  # On a CPU, one of the others is always ahead.
+        idioms["compare with arange"] = recipes.compare(None)
+    for name, (encode, steps) in idioms.items():
+        yield recipes.form(name, torch.compile(encode, fullgraph=True, dynamic=False), steps)
+
+
+def converted_scatter(
+    call: Call, indices: torch.Tensor, convert: Callable[[Encode], Encode]
+) -> Form:
+    recipes = _Recipes(call, indices)
+    encode, steps = recipes.scatter(None)
+    return recipes.form("zeros and scatter", convert(encode), steps)

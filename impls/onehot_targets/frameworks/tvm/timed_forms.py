@@ -56,6 +56,8 @@ def _scheduled(module: Any, call: Call, threads: int) -> Any:
         tiles, innermost = schedule.split(schedule.fuse(*inner), [None, extent])
         schedule.reorder(tiles, classes)
         outer.append(tiles)
+        if call.indices.size // extent % threads:  # The tiles alone cannot be shared evenly.
+            outer.append(classes)
     if extent <= _MAX_VECTOR:
         schedule.vectorize(innermost)
     if outer and threads > 1:
