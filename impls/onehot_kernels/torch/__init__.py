@@ -11,6 +11,7 @@ from onehot_kernels.shape import as_integer, resolve_axis
 from onehot_kernels.torch._cpu import on_cpu
 from onehot_kernels.torch._custom_op import custom_op
 from onehot_kernels.torch._gradient import check_gradient, is_differentiable, needs_gradient, select
+from onehot_kernels.torch._onnx import for_onnx, not_exportable
 
 __all__ = ["one_hot"]
 
@@ -47,6 +48,14 @@ def one_hot(
     elif not isinstance(dtype, torch.dtype):
         raise TypeError(f"dtype must be a torch.dtype, not {dtype!r}")
 
+    is_traced = _is_traced()
+    if is_traced and torch.onnx.is_in_onnx_export():
+        check_rules(negative, out_of_range)
+        if out is not None and torch.jit.is_tracing():
+            raise not_exportable("out and dynamo=False", "use the result that it returns")
+        rules = negative, out_of_range, ignore_index
+        return _copied_to(out, for_onnx(indices, depth, axis, on_value, off_value, dtype, *rules))
+
     if type(on_value) not in _NUMBERS or type(off_value) not in _NUMBERS:
         check_gradient(on_value, "on_value", dtype, out)
         check_gradient(off_value, "off_value", dtype, out)
@@ -66,7 +75,7 @@ def one_hot(
         on_value, off_value = _as_number(on_value, "on_value"), _as_number(off_value, "off_value")
 
     # The dispatcher costs more than a small one-hot, so a call that nothing is watching skips it.
-    if not _is_traced() and _is_plain(indices) and (out is None or _is_writable(out)):
+    if not is_traced and _is_plain(indices) and (out is None or _is_writable(out)):
         rules = negative, out_of_range, ignore_index
         return on_cpu(indices, depth, axis, on_value, off_value, dtype, *rules, threads, out)
 

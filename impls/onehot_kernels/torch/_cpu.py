@@ -32,16 +32,14 @@ def on_cpu(
     threads: int | None,
     out: torch.Tensor | None = None,
 ) -> torch.Tensor:
-    if dtype not in _NUMPY_TYPES:
-        raise TypeError(f"dtype must be bfloat16 or a type that NumPy has, not {dtype}")
-    as_int16 = dtype is torch.bfloat16
+    element, as_int16 = numpy_type(dtype), dtype is torch.bfloat16
     if as_int16:
         on_value = _bfloat16_bits(as_bits(on_value, _NUMPY_TYPES[torch.float64], "on_value"))
         off_value = _bfloat16_bits(as_bits(off_value, _NUMPY_TYPES[torch.float64], "off_value"))
     if indices.dtype is torch.bfloat16:
         indices = indices.float()
     elif indices.dtype not in _NUMPY_TYPES:
-        raise TypeError(f"indices must be integers or floats that NumPy has, not {indices.dtype}")
+        check_index_type(indices.dtype)
     if not indices.is_contiguous() or indices.is_neg():
         indices = indices.contiguous().resolve_neg()
     hot = one_hot(
@@ -50,7 +48,7 @@ def on_cpu(
         axis=axis,
         on_value=on_value,
         off_value=off_value,
-        dtype=_NUMPY_TYPES[dtype],
+        dtype=element,
         negative=negative,
         out_of_range=out_of_range,
         ignore_index=ignore_index,
@@ -62,6 +60,17 @@ def on_cpu(
         return out
     tensor = torch.from_numpy(hot) if hot.size else torch.from_numpy(hot).new_empty(hot.shape)
     return tensor.view(dtype) if as_int16 else tensor
+
+
+def numpy_type(dtype: torch.dtype) -> DType:
+    if dtype not in _NUMPY_TYPES:
+        raise TypeError(f"dtype must be bfloat16 or a type that NumPy has, not {dtype}")
+    return _NUMPY_TYPES[dtype]
+
+
+def check_index_type(dtype: torch.dtype) -> None:
+    if dtype not in _NUMPY_TYPES or _NUMPY_TYPES[dtype].kind not in "iuf":
+        raise TypeError(f"indices must be integers or floats that NumPy has, not {dtype}")
 
 
 def _borrow(contiguous: torch.Tensor) -> Array:

@@ -3,10 +3,12 @@
 from typing import Any
 
 import torch
+from torch._subclasses.functional_tensor import FunctionalTensorMode
 
 from onehot_kernels.shape import insert_depth, resolve_axis
 from onehot_kernels.torch._any_device import on_any_device
 from onehot_kernels.torch._cpu import on_cpu
+from onehot_kernels.torch._onnx import for_onnx
 
 # An exported program holds this schema, so it may only gain arguments that have defaults.
 _SCHEMA = (
@@ -40,11 +42,24 @@ def _batched(
     return custom_op(indices.movedim(mapped[0], 0), depth, position + 1, *rest), 0
 
 
+def _functionalized(mode: Any, operator: Any, types: Any, arguments: Any, keywords: Any) -> Any:
+    """The ONNX exporter traces an exported program again in this mode, to decompose it.
+
+    A decomposition that is registered with torch would apply under `torch.compile` too.
+    """
+    if not torch.onnx.is_in_onnx_export():
+        return mode.__torch_dispatch__(operator, types, arguments, keywords)
+    *call, _threads = arguments
+    with mode:
+        return for_onnx(*call)
+
+
 custom_op = torch.library.custom_op(
     "onehot_kernels::one_hot", on_any_device, mutates_args=(), schema=_SCHEMA
 )
 custom_op.register_kernel("cpu", on_cpu)
 custom_op.register_fake(_fake)
 custom_op.register_vmap(_batched)
+custom_op.register_torch_dispatch(FunctionalTensorMode, _functionalized)
 # Or a call whose result is unused would be dropped from a graph, and its range check with it.
 torch.fx.node.has_side_effect(torch.ops.onehot_kernels.one_hot.default)
