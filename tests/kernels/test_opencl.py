@@ -1,3 +1,5 @@
+import copy
+import itertools
 import multiprocessing
 import os
 import shutil
@@ -21,6 +23,20 @@ from onehot_kernels._opencl.on_device import upload
 
 encode = partial(one_hot, backend="opencl")
 SHAPES = [(5003, 7, 1), (301, 300, 1), (3, 40001, 1), (503, 5, 3), (3, 300, 129), (2, 3, 20032)]
+CPU_SHAPES = [(70001, 2, 1), (7001, 21, 1), (19, 127, 127), (5, 260, 7), (1, 40, 16385), (1, 1, 1)]
+EITHER_STORE = pytest.mark.parametrize("cache_bytes", [0, 1 << 30], ids=["streaming", "cached"])
+
+
+@pytest.fixture
+def pose(monkeypatch):
+    """Puts a copy in the device's place, as launches are remembered for each device."""
+
+    def with_fields(**fields):
+        posing = copy.copy(device.current())
+        vars(posing).update(fields)
+        monkeypatch.setattr(device, "_device", posing)
+
+    return with_fields
 
 
 @pytest.fixture
@@ -29,33 +45,58 @@ def check(rng, reference, guarded, values):
         outer, depth, inner = shape
         indices = rng.integers(-depth - 1, depth + 1, (outer, inner))
         on, off = values(width)
-        expected = reference(indices, depth, 1, on, off, wrap=True)
-        target = guarded(expected, offset)
-        encode(indices, depth, axis=1, on_value=on, off_value=off, negative="wrap", out=target.out)
-        assert target.holds(expected), (shape, offset)
+        for negative in "off", "wrap":
+            expected = reference(indices, depth, 1, on, off, wrap=negative == "wrap")
+            target = guarded(expected, offset)
+            arguments = {"on_value": on, "off_value": off, "negative": negative}
+            encode(indices, depth, axis=1, out=target.out, **arguments)
+            assert target.holds(expected), (shape, offset, negative)
 
     return run
 
 
 @pytest.mark.parametrize("limit", [40, 400, 4000])
-def test_an_output_larger_than_one_allocation_is_made_in_pieces(check, monkeypatch, limit):
-    monkeypatch.setattr(device.current(), "max_allocation", limit)
+def test_an_output_larger_than_one_allocation_is_made_in_pieces(check, pose, limit):
+    pose(max_allocation=limit)
     for shape in (3, 7, 23), (50, 3, 1), (2, 150, 1):
         check(shape, 4)
 
 
 @pytest.mark.parametrize("width", [1, 2, 4, 8, 16])
-@pytest.mark.parametrize("cache_bytes", [0, 1 << 30], ids=["streaming", "cached"])
-def test_every_kernel_is_right_with_either_kind_of_store(check, monkeypatch, cache_bytes, width):
-    monkeypatch.setattr(device.current(), "cache_bytes", cache_bytes)
-    for shape in SHAPES:
+@EITHER_STORE
+def test_every_kernel_is_right_with_either_kind_of_store(check, pose, cache_bytes, width):
+    pose(cache_bytes=cache_bytes)
+    for shape in SHAPES + CPU_SHAPES:
         check(shape, width)
         check(shape, width, offset=3 * width)
 
 
-def test_rows_of_every_short_length_stay_inside_the_output(check):
-    for depth in range(1, 131):
-        check((300, depth, 1), 1)
+@EITHER_STORE
+def test_slabs_of_every_short_length_stay_inside_the_output(check, pose, cache_bytes):
+    pose(cache_bytes=cache_bytes)
+    for depth in range(1, 258):
+        check((300, depth, 1), 1, offset=depth % 64)
+        check((3, depth, 1 + depth * 7 % 200), 1, offset=depth % 64)
+
+
+@pytest.mark.parametrize("index_type", ["i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8"])
+def test_indices_at_the_ends_of_their_type_are_narrowed_rightly(index_type):
+    limits = np.iinfo(index_type)
+    ends = [limits.min, limits.min + 1, limits.max, limits.max - 1, limits.max // 2 + 1]
+    near = [x for x in range(-300, 300) if limits.min <= x <= limits.max]
+    indices = np.array(ends + near, index_type)
+    for depth, axis, negative, ignored in itertools.product(
+        [3, 127, 128, 255, 290], [0, 1], ["off", "wrap"], [None, 2, -1]
+    ):
+        arguments = {"axis": axis, "negative": negative, "ignore_index": ignored, "dtype": bool}
+        expected = one_hot(indices, depth, backend="numpy", **arguments)
+        assert np.array_equal(encode(indices, depth, **arguments), expected), (depth, arguments)
+
+
+def test_read_only_indices_are_taken():
+    indices = np.arange(5)
+    indices.flags.writeable = False
+    assert np.array_equal(encode(indices, 5), np.eye(5))
 
 
 @pytest.mark.parametrize("width", [1, 4])

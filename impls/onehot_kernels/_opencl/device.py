@@ -27,6 +27,7 @@ class Device:
         self.takes_cpu_kernels = takes_cpu_kernels(device)
         self.shares_memory = is_cpu or _has_unified_memory(device)
         self.takes_host_pointers = is_cpu and _has_system_svm(device)
+        self.compute_units: int = device.max_compute_units
         self.max_allocation: int = device.max_mem_alloc_size
         # Some drivers for CPUs report the cache of one core, and not the last level.
         self.cache_bytes: int = max(device.global_mem_cache_size, cache_bytes() if is_cpu else 0)

@@ -8,11 +8,16 @@ from onehot_kernels._opencl.device import Device
 
 Box: TypeAlias = tuple[int, int, int]
 
-_CPU_GROUP_BYTES = 256 << 10
+# A driver takes about a microsecond to start a group, and a spare few let it balance the cores.
+_CPU_GROUPS_PER_CORE = 4
+_CPU_MIN_GROUP_BYTES = 128 << 10
+_CPU_MAX_GROUP_BYTES = 4 << 20
+_CPU_MIN_RUN_BYTES = 4 << 10
+# These two keep a slab within BLOCK and MAX_STAGED_SLAB of cpu.cl.
 _CPU_LONG_LINE = 128
+_CPU_SPARSE_BYTES = 128  # With this much output for each index, a blank tile streams faster.
 _CPU_MAX_CLASSES = 255
-_CPU_MAX_COLUMNS = 8192  # MAX_COLUMNS in cpu.cl.
-_CPU_MAX_ROW = 128  # MAX_ROW in cpu.cl.
+_CPU_MAX_COLUMNS = 16384  # MAX_COLUMNS in cpu.cl.
 
 _GPU_TILE_BYTES = 32 << 10
 _GPU_RUN_BYTES = 4 << 10
@@ -28,15 +33,21 @@ class Grid(NamedTuple):
 
 def cpu_grid(device: Device, shape: Box, width: int) -> Grid:
     outer, depth, inner = shape
-    elements, stretch = math.prod(shape), _CPU_GROUP_BYTES // width
-    if inner == 1 and depth * width <= _CPU_MAX_ROW:
-        rows = stretch // depth
-        return Grid("rows", -(-outer // rows), 1, (struct.pack("q", rows),))
-    streaming = struct.pack("i", elements * width > min(device.cache_bytes, 32 << 20) // 2)
-    if inner < _CPU_LONG_LINE:
-        return Grid("scatter", -(-elements // stretch), 1, (struct.pack("q", stretch), streaming))
-    step = max(stretch // (depth * inner), 1), min(depth, _CPU_MAX_CLASSES), _CPU_MAX_COLUMNS
-    return Grid("compare", _tiles(shape, step), 1, (struct.pack("3q", *step), streaming))
+    elements = math.prod(shape)
+    share = elements * width // (_CPU_GROUPS_PER_CORE * device.compute_units)
+    stretch = min(max(share, _CPU_MIN_GROUP_BYTES), _CPU_MAX_GROUP_BYTES) // width
+    streams = elements * width > min(device.cache_bytes, 32 << 20) * 5 // 8
+    streaming = struct.pack("i", streams)
+    if inner >= _CPU_LONG_LINE:
+        classes = min(depth, _CPU_MAX_CLASSES)
+        run = max(stretch // classes, _CPU_MIN_RUN_BYTES // width)
+        columns = min(run // 64 * 64, _CPU_MAX_COLUMNS)
+        step = max(stretch // (depth * inner), 1), classes, columns
+        return Grid("compare", _tiles(shape, step), 1, (struct.pack("3q", *step), streaming))
+    if depth <= _CPU_MAX_CLASSES and (depth * width < _CPU_SPARSE_BYTES or not streams):
+        slabs = -(-stretch // (depth * inner))
+        return Grid("slabs", -(-outer // slabs), 1, (struct.pack("q", slabs), streaming))
+    return Grid("scatter", -(-elements // stretch), 1, (struct.pack("q", stretch), streaming))
 
 
 def gpu_grid(device: Device, shape: Box, width: int) -> Grid:

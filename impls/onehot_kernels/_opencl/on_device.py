@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from onehot_kernels._call import Array, Call
 from onehot_kernels._opencl.device import current
-from onehot_kernels._opencl.launch import Launch, integer_indices, pieces
+from onehot_kernels._opencl.launch import Launch, integer_indices, launches
 from onehot_kernels._operator import Scalar, describe
 
 _PATTERN_SIZES = (1, 2, 4, 8, 16, 32, 64, 128)
@@ -22,17 +22,18 @@ class OnDevice:
     def __init__(self, call: Call) -> None:
         if 0 in call.shape:
             raise ValueError("an empty output cannot live on a device")
-        device, indices = current(), integer_indices(call)
+        device, indices = current(), integer_indices(call).ravel()
         self._call, self._queue = call, device.queue
         self._outputs: list[tuple[slice, cl.Buffer]] = []
-        self._launches: list[Launch] = []
+        self._launches: list[tuple[Launch, cl.Buffer, cl.Buffer]] = []
         flags = cl.mem_flags.READ_ONLY | cl.mem_flags.COPY_HOST_PTR
-        for piece in pieces(call, indices.itemsize, device.max_allocation):
+        for launch in launches(device, call, indices.dtype):
+            piece = launch.piece
             size = (piece.elements.stop - piece.elements.start) * call.dtype.itemsize
             source = cl.Buffer(device.context, flags, hostbuf=indices[piece.indices])
             target = cl.Buffer(device.context, cl.mem_flags.READ_WRITE, size)
             self._outputs.append((piece.elements, target))
-            self._launches.append(Launch(device, call, piece, indices.dtype, source, target))
+            self._launches.append((launch, source, target))
 
     def run(self) -> None:
         """Run the tuned kernel."""
@@ -53,9 +54,9 @@ class OnDevice:
             cl.enqueue_copy(self._queue, out.ravel()[elements].view(np.uint8), buffer)
         return out
 
-    def _run(self, enqueue: Callable[[Launch], None]) -> None:
-        for launch in self._launches:
-            enqueue(launch)
+    def _run(self, enqueue: Callable[[Launch, Call, cl.Buffer, cl.Buffer], None]) -> None:
+        for launch, source, target in self._launches:
+            enqueue(launch, self._call, source, target)
         self._queue.finish()
 
     def _fill(self, pattern_size: int) -> None:
