@@ -45,7 +45,7 @@ def for_onnx(
 
     index = _as_int64(indices, depth, ignore_index)
     kept = [] if ignore_index is None else [index != ignore_index]
-    refusals = []
+    refusals: list[torch.Tensor] = []
     if depth is None:
         depth, refusals = _infer_depth(index, kept)
     elif isinstance(depth, torch.Tensor):
