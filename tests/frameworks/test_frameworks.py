@@ -86,7 +86,7 @@ UNEVEN_WORKLOADS = [  # Neither can be divided equally between two threads.
 @pytest.mark.parametrize(
     ("target", "fresh", "reused"),
     [
-        ("tvm", 2, 2),
+        ("tvm", 3, 2),
         ("jax-jit", 1, 1),
         ("openvino", 2, 1),
         ("onnxruntime", 1, 1),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import jax
@@ -41,6 +42,15 @@ def _inputs(call: Call) -> list[Array]:
     return [call.indices] if call.operation == "one_hot" else call.inputs
 
 
+@cache
+def _dispatch_inline() -> None:
+    """Or each call is handed to another thread, which a caller that waits gains nothing from."""
+    from jax.extend.backend import clear_backends
+
+    jax.config.update("jax_cpu_enable_async_dispatch", False)
+    clear_backends()  # A backend reads the option when it starts.
+
+
 class Jax(Target):
     operations = tuple(SPELLINGS)
 
@@ -61,6 +71,7 @@ class Jax(Target):
         return InferredShape(output.shape, output.dtype.name)
 
     def forms(self, call: Call) -> Iterator[Form]:
+        _dispatch_inline()
         wide = max(call.indices.itemsize, call.dtype.itemsize) == 8
         with enable_x64(wide):  # Otherwise JAX would time a narrower call than its peers.
             indices = jax.device_put(call.indices).block_until_ready()

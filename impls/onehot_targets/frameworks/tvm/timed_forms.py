@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-import numpy as np
 import tvm
 from tvm import relax
 
+from onehot_targets.addresses import array_at
 from onehot_targets.call import Call
 from onehot_targets.cores import usable_cores
 from onehot_targets.interface import Form, stage
@@ -29,18 +29,24 @@ def timed_forms(module: Any, call: Call) -> Iterator[Form]:
     configure = tvm.get_global_func("runtime.config_threadpool")
     configure(_ONE_CORE_PER_THREAD, len(cores), list(map(str, cores)))
     indices, out = tvm.runtime.tensor(call.indices), tvm.runtime.empty(call.shape, call.dtype.name)
+    view = array_at(out.data_ptr(), call.shape, call.dtype)  # `numpy` would copy.
     for name, threads in (("one thread", 1), ("all threads", len(cores))):
         with stage("compile"):
             host = tvm.target.Target.from_device("cpu")
             library = tvm.compile(_scheduled(module, call, threads), target=host).jit()
         main = relax.VirtualMachine(library, tvm.cpu())["main"]
-        yield Form(f"one_hot, {name}", partial(main, indices), lambda hot: hot.numpy())
-        yield Form(
-            f"one_hot, {name}, into a buffer",
-            partial(library.get_function(_KERNEL, query_imports=True), indices, out),
-            lambda _: np.from_dlpack(out),
-            "reused",
-        )
+        kernel = library.get_function(_KERNEL, query_imports=True)
+        yield Form(f"one_hot, {name}, on the VM", partial(main, indices), tvm.runtime.Tensor.numpy)
+        into = partial(kernel, indices, out)
+        yield Form(f"one_hot, {name}, into a buffer", into, lambda _: view, "reused")
+
+    # Where the cache holds the output, this is up to twice as fast as the VM.
+    def into_new_tensor() -> Any:
+        hot = tvm.runtime.empty(out.shape, out.dtype)
+        kernel(indices, hot)
+        return hot
+
+    yield Form("one_hot, all threads, into a new tensor", into_new_tensor, tvm.runtime.Tensor.numpy)
 
 
 def _scheduled(module: Any, call: Call, threads: int) -> Any:
