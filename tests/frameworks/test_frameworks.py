@@ -2,8 +2,10 @@
 
 import csv
 
+import psutil
 import pytest
 
+from onehot_suite.bench import rounds
 from onehot_suite.engine.corpus import load
 from onehot_suite.report.reading import read
 
@@ -105,3 +107,16 @@ def test_every_timed_form_of_a_peer_gives_the_right_output(cli, write, target, f
     for workload in timings.workloads:
         kinds = [t.regime for t in timings.timings if (t.target, t.workload) == (target, workload)]
         assert (kinds.count("fresh"), kinds.count("reused")) == (fresh, reused)
+
+
+def test_a_peers_worker_is_timed_with_the_variables_of_its_manifest(cli, write, monkeypatch):
+    take_turns, found = rounds.take_turns, set()
+
+    def look(*given):
+        workers = psutil.Process().children()
+        found.update(each.environ().get("THP_MEM_ALLOC_ENABLE") for each in workers)
+        take_turns(*given)
+
+    monkeypatch.setattr(rounds, "take_turns", look)
+    ran = cli("bench", write(workloads=UNEVEN_WORKLOADS[:1]), "--target=torch", "--processes", 1)
+    assert (ran.status, found) == (0, {"1", None})  # The fills have a worker too.

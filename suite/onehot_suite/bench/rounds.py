@@ -5,6 +5,7 @@ import math
 import sys
 import threading
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -164,7 +165,9 @@ class Benchmark:
             return None
         cores = None if self._cores == usable_cores() else self._cores
         try:
-            worker = target.launcher(_TIMEOUT, threading.Event(), cores).start()
+            launcher = target.launcher(_TIMEOUT, threading.Event(), cores)
+            variables = {**launcher.variables, **target.entry.timed_variables}
+            worker = replace(launcher, variables=variables).start()
         except CouldNotStart as error:
             record.start_error = str(error)
             return None

@@ -57,6 +57,8 @@ class TargetFacts(Record):
     """What its adapter decides, where a case does not. Results record it."""
     timed: bool = False
     """Its adapter has timed forms of its own, and it is in the benchmark by default."""
+    timed_variables: dict[str, str] = {}
+    """For its worker's environment in the benchmark: options that a framework reads only once."""
     forms_mask_labels: bool = False
     """Its timed forms give an all-off row for a label out of range, whatever its contract says."""
 
