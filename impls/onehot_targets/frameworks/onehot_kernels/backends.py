@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from onehot_kernels import cldnn, one_hot, release_memory
+from onehot_kernels import cldnn, one_hot, release_memory, set_pool_limit
 from onehot_targets.call import Array, Call
 from onehot_targets.interface import Form, Settings, Target, stage
 
@@ -64,12 +64,14 @@ class Cpp(InHouse):
 
     def forms(self, call: Call) -> Iterator[Form]:
         yield from super().forms(call)
-        indices, depth, shape, dtype = call.indices, call.depth, call.shape, call.dtype
-        axis, on, off = call.axis, call.on_value, call.off_value
+        run = self._bind(call, None)
 
-        def without_the_pool() -> Array:
-            out = np.empty(shape, dtype)
-            return one_hot(indices, depth, axis=axis, on_value=on, off_value=off, out=out)
+        def without_the_pool() -> Any:
+            limit = set_pool_limit(0)
+            try:
+                return run()
+            finally:
+                set_pool_limit(limit)
 
         release_memory()
         yield Form("with no memory pool", without_the_pool, role="baseline")

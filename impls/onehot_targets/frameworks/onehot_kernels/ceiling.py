@@ -13,6 +13,7 @@ from onehot_targets.interface import Form, OutputMemory, Target
 _STORES = {
     "vector": "vector stores",
     "streaming": "non-temporal stores",
+    "prefetching": "vector stores with prefetching",
     "string": "rep stosb",
 }
 
