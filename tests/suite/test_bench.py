@@ -5,7 +5,7 @@ import pytest
 
 from onehot_suite.bench import rounds
 from onehot_suite.engine.remote_target import RemoteTarget
-from onehot_suite.judge.caller import NoMemory
+from onehot_suite.judge.caller import Declined, NoMemory
 from onehot_suite.report.reading import read
 
 WORKLOADS = [
@@ -43,6 +43,8 @@ def test_targets_that_do_not_fit_in_memory_together_each_meet_the_fills(cli, wri
     ran, timings = timed(cli, write, "cpp", "numpy")
     numbers = [series(timings, target) for target in ("cpp", "numpy", "ceiling")]
     assert (ran.status, numbers) == (0, [(0,), (1,), (0, 1)])
+    for name in ("index.html", "report.md"):
+        assert "timed in groups on fine" in (ran.folder / name).read_text()
 
 
 def test_a_worker_that_waits_for_its_turn_takes_no_core(cli, write, monkeypatch):
@@ -122,6 +124,41 @@ def test_a_workload_that_there_is_no_memory_for_costs_no_other(cli, write, monke
     ran = cli("bench", write(workloads=WORKLOADS), "--target", "numpy", "--processes", 1)
     assert {t.workload for t in read(ran.folder / "timings.json").timings} == {"fine"}
     assert (ran.status, "it needs about 8 GiB" in ran.out) == (1, True)
+
+
+def test_a_first_workload_that_there_is_no_memory_for_is_no_fault_of_the_suite(
+    cli, write, monkeypatch
+):
+    def short_of_memory(*_):
+        raise NoMemory("it needs about 8 GiB")
+
+    monkeypatch.setattr(RemoteTarget, "prepare_forms", short_of_memory)
+    ran, timings = timed(cli, write, "numpy")
+    assert (ran.status, {each.reason for each in timings.untimed}) == (1, {"it needs about 8 GiB"})
+
+
+def test_a_dropped_form_is_no_timing_of_a_target_that_lost_its_best(cli, write, monkeypatch):
+    prepare, turn = RemoteTarget.prepare_forms, RemoteTarget.turn
+
+    def as_rivals(remote, *given):
+        for form in prepare(remote, *given):
+            if form.role != "ceiling":
+                form.role, form.memory, remote.rivals = "result", "fresh", {}
+                form.process.samples = [100.0**form.number]
+            yield form
+
+    def declining_in_the_rounds(remote, number):
+        if not hasattr(remote, "rivals"):
+            return turn(remote, number)
+        if number in remote.rivals:
+            raise Declined("not now")
+        return remote.rivals.setdefault(number, 100.0**number)
+
+    monkeypatch.setattr(RemoteTarget, "prepare_forms", as_rivals)
+    monkeypatch.setattr(RemoteTarget, "turn", declining_in_the_rounds)
+    ran, timings = timed(cli, write, "numpy")
+    assert [(each.form, each.wrong) for each in timings.untimed] == [("one_hot", False)]
+    assert (ran.status, "There is no timing of numpy" in ran.out) == (1, True)
 
 
 def test_a_later_process_does_not_wipe_out_a_crash(cli, write, fake):

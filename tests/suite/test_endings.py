@@ -26,7 +26,7 @@ def files_in(folder):
     ("command", "step", "name"),
     [
         ("run", (TargetRun, "_run"), "results.json"),
-        ("bench", (Benchmark, "_start"), "timings.json"),
+        ("bench", (Benchmark, "_worker"), "timings.json"),
     ],
 )
 def test_an_interrupted_run_replaces_nothing(cli, write, monkeypatch, command, step, name):

@@ -58,7 +58,7 @@ class TimedForms:
             if form.memory == "reused" and (earlier := form.fetch(form.run())).flags.writeable:
                 earlier.view(np.uint8)[...] = _POISON
             self._sent = form.run()  # The output may be a view that dies with it.
-        output = form.fetch(self._sent)
+            output = form.fetch(self._sent)
         if self._indices.tobytes() != self._call.indices.tobytes():
             raise Misuse("changed-input", "changed its indices")
         return {"kind": "form-output", "output": output, "dense": bool(output.flags.c_contiguous)}

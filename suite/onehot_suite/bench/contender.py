@@ -55,6 +55,8 @@ class Contender:
 
     def drop_slow_forms(self) -> list[int]:
         """And give their numbers. Wrong ones go first, so that none can displace a right one."""
+        if not self.forms:
+            return []
         self._verify()
         slow = []
         for factor, most in _TRIALS:
@@ -130,6 +132,7 @@ class Contender:
         except Died as death:
             outcome = Outcome(kind=death.kind, message=f"the worker {death.cause}")
             self._fail(Judgement(death.kind, outcome, death.kind, outcome.headline))
+            self.forms = {}
         except Misused as misuse:
             self._fail(judge_misuse(misuse))
             self.forms = {}
@@ -146,7 +149,8 @@ class Contender:
             self._fail(Judgement("fail", error_outcome(error), "error", _in_brief(error)), form)
         self._worker.pause()
         if not self._worker.usable:
-            self.forms = {}
+            for lost in self._each_form():
+                self._forfeit(lost, reason="an error had spoiled its process")
 
     def _fail(self, failure: Judgement, form: PreparedForm | None = None) -> None:
         self._forfeit(form, reason=failure.detail, wrong=not self._is_excused(failure))

@@ -90,7 +90,7 @@ class Benchmark:
             threads=len(self._cores),
             targets={n: r for n, r in self._records.items() if n != CEILING or r.start_error},
             workloads=self._workloads,
-            timings=[timing for timing in self._timings.values() if self._always_right(timing)],
+            timings=self._timings_that_count(),
             untimed=list(self._untimed.values()),
             not_installed=not_installed_beside(self._targets),
         )
@@ -220,6 +220,12 @@ class Benchmark:
         key = (record.workload, record.target, record.form, record.regime)
         if self._timings.setdefault(key, record) is not record:
             self._timings[key].processes += record.processes
+
+    def _timings_that_count(self) -> list[Timing]:
+        """A form that was dropped as slow is kept only beside one that took its turns."""
+        right = [timing for timing in self._timings.values() if self._always_right(timing)]
+        ranked = {(t.workload, t.target, t.regime, t.role) for t in right if t.processes[0].turns}
+        return [t for t in right if (t.workload, t.target, t.regime, t.role) in ranked]
 
     def _always_right(self, timing: Timing) -> bool:
         """One wrong output, in any process, forfeits the timing."""

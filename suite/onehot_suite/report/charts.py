@@ -53,7 +53,8 @@ def ceiling_chart(timings: Timings, table: pd.DataFrame, title: str) -> str | No
         axes.axvline(1, color=INK, linewidth=0.8, linestyle="--")
         axes.set_yticks(list(places.values()), [name[:28] for name in places])
         axes.set(xlabel="Share of the ceiling, with its interval", ylim=(len(places) - 0.5, -0.5))
-        axes.set_xlim(left=0)
+        # One very wide interval would squeeze all the others.
+        axes.set_xlim(0, min(axes.get_xlim()[1], 1.3 * max(1, rows["share_of_ceiling"].max())))
         axes.xaxis.set_major_formatter(PercentFormatter(1))
         return _svg(axes)
 

@@ -161,6 +161,8 @@ def compare_timings(old: Timings, new: Timings, threshold: float) -> Comparison:
     comparison = Comparison(("finding", "target", "workload", "output", "old", "new", "change"))
     comparison.note_runs(old, new)
     comparison.note_came_and_went("Workloads", old.workloads, new.workloads)
+    if old.in_turns != new.in_turns:
+        comparison.notes.append("Only one run was timed in turns, which can itself change a time.")
     faults = comparison.faults
     for age, file in (("old", old), ("new", new)):
         for each in (untimed for untimed in file.untimed if untimed.wrong):

@@ -2,7 +2,7 @@
 
 import statistics
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar, get_args
 
@@ -84,8 +84,20 @@ def means(ranked: Sequence[Standing]) -> list[Mean]:
         groups = defaultdict(list)
         for each in (s for s in ranked if s.memory == memory and s.timing.role != "ceiling"):
             groups[each.name].append(each)
-        found += _placed([_mean(its) for its in groups.values()])
+        found += _placed({_mean(its): its for its in groups.values()})
     return found
+
+
+def timed_in_groups(timings: Timings) -> list[str]:
+    """The workloads on which the memory did not hold all targets, so that some never met."""
+    series = defaultdict(list)
+    for each in (timing for timing in best_forms(timings) if timing.role == "result"):
+        series[each.workload].append({process.series for process in each.processes})
+    return [
+        workload
+        for workload in timings.workloads
+        if (its := series[workload]) and set().union(*its) not in its
+    ]
 
 
 def median_time(timing: Timing) -> float:
@@ -100,12 +112,8 @@ def _rank(forms: Sequence[Timing], memory: OutputMemory, peers: Sequence[str]) -
     ceiling = next((each for each in rows if each.role == "ceiling"), None)
     peer = next((each for each in rows if each.role == "result" and each.target in peers), None)
     name = peer.target if peer else ""
-    return _placed(
-        [
-            Standing(each, memory, _against(each, ceiling), name, _against(each, peer))
-            for each in rows
-        ]
-    )
+    ranked = (Standing(e, memory, _against(e, ceiling), name, _against(e, peer)) for e in rows)
+    return _placed({each: [each] for each in ranked})
 
 
 def _mean(its: Sequence[Standing]) -> Mean:
@@ -121,16 +129,24 @@ def _mean(its: Sequence[Standing]) -> Mean:
     )
 
 
-def _placed(rows: Sequence[R]) -> list[R]:
-    """In order. Each target is behind only those whose whole interval is above its own."""
-    intervals = {
-        row: row.of_ceiling.interval
-        for row in rows
+def _placed(rows: Mapping[R, Sequence[Standing]]) -> list[R]:
+    """In order, each with the place that its standings earn it."""
+    shares = {
+        row: {each.timing.workload: each.of_ceiling for each in its if each.of_ceiling}
+        for row, its in rows.items()
         if row.of_ceiling and row.timing.role == "result"
     }
-    for row, (_, high) in intervals.items():
-        row.place = 1 + sum(low > high for low, _ in intervals.values())
+    for row, own in shares.items():
+        row.place = 1 + sum(_is_ahead(other, own) for other in shares.values())
     return sorted(rows, key=lambda row: -row.of_ceiling.value if row.of_ceiling else 0)
+
+
+def _is_ahead(own: Mapping[str, Ratio], other: Mapping[str, Ratio]) -> bool:
+    """Whether its whole interval is above the other's, on the workloads that both ran."""
+    if not (both := [workload for workload in own if workload in other]):
+        return False
+    its, theirs = (geometric_mean([side[w] for w in both]).interval for side in (own, other))
+    return its[0] > theirs[1]
 
 
 def _against(timing: Timing, other: Timing | None) -> Ratio | None:

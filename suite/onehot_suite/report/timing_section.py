@@ -6,6 +6,7 @@ import pandas as pd
 
 from onehot_suite.report import ranking, timing_tables
 from onehot_suite.stored.timings import Timings
+from onehot_suite.text import in_words
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,17 @@ class TimingSection:
     means: list[ranking.Mean]
     table: pd.DataFrame
     charts: dict[str, str]
+
+    @property
+    def caveat(self) -> str:
+        """Which ratios are not of times from the same rounds, if any."""
+        if not self.timings.in_turns:
+            cause = "The targets were timed one after another"
+        elif workloads := ranking.timed_in_groups(self.timings):
+            cause = f"For want of memory, the targets were timed in groups on {in_words(workloads)}"
+        else:
+            return ""
+        return f"{cause}, so a change in the machine's speed is in their ratios."
 
     @classmethod
     def of(cls, timings: Timings) -> "TimingSection":
