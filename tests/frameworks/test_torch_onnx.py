@@ -140,10 +140,17 @@ def test_dynamo_exports_out_as_a_copy():
     check("dynamo", lambda x: [strict(x, out=x.new_empty(x.shape[0], 3))], LABELS)
 
 
-def test_onnx_runtime_keeps_all_64_bits():
-    file = export("torchscript", lambda x: [strict(x)], torch.tensor([0, 1]))
+@pytest.mark.parametrize("exporter", EXPORTERS)
+def test_onnx_runtime_keeps_all_64_bits(exporter):
+    def encode(x):
+        values = {torch.float64: 0.1, torch.int64: 2**62 + 1}
+        return [strict(x, on_value=on, dtype=dtype) for dtype, on in values.items()]
+
+    labels = torch.tensor([0, 1])
+    run = runtimes(export(exporter, encode, labels))["onnxruntime"]
+    assert outcome(run, labels, ()) == outcome(encode, labels, ())
     with pytest.raises(Exception, match="out of data bounds"):
-        runtimes(file)["onnxruntime"](torch.tensor([2**32 + 1]))
+        run(torch.tensor([2**32 + 1]))
 
 
 @pytest.mark.parametrize(
@@ -177,3 +184,9 @@ def test_scan_finds_the_export_safe(exporter, tmp_path):
     file.write_bytes(export(exporter, partial(strict, negative="wrap"), example))
     found = scan(file, on=["onnxruntime", "openvino-onnx"])
     assert [site.status for site in found.sites] == ["safe"]
+
+
+def test_scan_knows_that_an_inferred_depth_is_no_larger_than_the_labels(tmp_path):
+    file = tmp_path / "model.onnx"
+    file.write_bytes(export("torchscript", one_hot, torch.tensor([0, 1])))
+    assert scan(file, on=["openvino-onnx"], assume={"labels": "-100..1000"}).ok

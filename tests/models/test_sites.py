@@ -217,6 +217,16 @@ def test_a_depth_of_the_largest_index_plus_one_leaves_only_negative_ones(model):
     assert [sites(path, f"x={low}..9")[0][2] for low in (0, -1)] == [True, False]
 
 
+def test_the_largest_of_a_dynamic_batch_is_bounded_only_if_it_cannot_be_empty(model):
+    def is_in_range(data):
+        path = model(f"""g (int64[N] x, int64[1] more) => (float[] y) {CONSTANTS} {{
+            both = Concat<axis = 0>(x, more) top = ReduceMax({data})
+            two = Add(one, one) y = OneHot(top, two, values) }}""")
+        return sites(path, "x=0..1", "more=0..1")[0][2]
+
+    assert (is_in_range("both"), is_in_range("x")) == (True, False)
+
+
 def test_an_accuracy_over_a_dynamic_batch_is_no_site(model):
     path = model(f"""g (int64[N] x, float[N] w) => (bool[] y) {CONSTANTS} {{
         s = Shape(w) n = Gather(s, zero) r = Range(zero, n, one) y = Equal(x, r) }}""")

@@ -4,6 +4,7 @@ Runtimes differ on what ONNX's OneHot does with a label that is no class. So the
 out, and the classes are compared only with labels that are in range.
 """
 
+import math
 from functools import reduce
 from typing import Any
 
@@ -144,7 +145,10 @@ def _as_computed_integer(value: Any, name: str) -> Any:
 
 
 def _as_value(value: Any, name: str, dtype: torch.dtype, device: torch.device) -> torch.Tensor:
-    """In a type that holds all of `dtype`'s values, and for which ONNX Runtime has a Where."""
+    """In a type that holds all of `dtype`'s values, and for which ONNX Runtime has a Where.
+
+    It has an axis, as TorchScript takes a tensor without one for a number, and narrows it.
+    """
     element = numpy_type(torch.float32 if dtype == torch.bfloat16 else dtype)
     if dtype.is_complex:
         raise not_exportable(f"an output of {dtype}", "runtimes have no complex types")
@@ -156,15 +160,24 @@ def _as_value(value: Any, name: str, dtype: torch.dtype, device: torch.device) -
     if not isinstance(value, _COMPUTED):
         number = np.frombuffer(as_bits(value, element, name), element)
         value = (number if dtype.is_floating_point else number.astype(np.int64)).item()
-        return torch.full((), value, dtype=wide, device=device)
-    if not dtype.is_floating_point or (isinstance(value, torch.Tensor) and value.is_complex()):
+        if dtype == torch.float64 and math.isfinite(value) and value:
+            return _exactly(value, device)
+    elif not dtype.is_floating_point or (isinstance(value, torch.Tensor) and value.is_complex()):
         raise not_exportable(
             f"an {name} that is computed in the model, and that {dtype} may not hold",
             "pass a number, or a real value and a float dtype",
         )
     if isinstance(value, torch.Tensor):
-        return value.reshape(()).to(device, wide)
-    return torch.scalar_tensor(value, dtype=wide, device=device)
+        return value.reshape(1).to(device, wide)
+    return torch.ones(1, dtype=wide, device=device) * value
+
+
+def _exactly(value: float, device: torch.device) -> torch.Tensor:
+    """A float64 that is made from integers, as an exporter rounds a Python float to float32."""
+    fraction, exponent = math.frexp(value)
+    one = torch.ones(1, dtype=torch.int64, device=device)
+    digits, two = (one * int(fraction * 2**53)).double(), (one * 2).double()
+    return digits * two**-52 * two ** (exponent - 1)
 
 
 def not_exportable(what: str, hint: str) -> ValueError:

@@ -236,7 +236,10 @@ def _picked(node: Node, facts: TensorFacts) -> list[Fact]:
 
 def _reduced(node: Node, facts: TensorFacts) -> list[Fact]:
     """Over no elements, these give the extreme of the type."""
-    return _picked(node, facts) if node.operands[0].size else []
+    data = node.operands[0]
+    sizes = (facts.size(data, axis) for axis in range(-(data.rank or 0), 0))
+    has_elements = data.size or (data.rank and all(size.ranges.low > 0 for size in sizes))
+    return _picked(node, facts) if has_elements else []
 
 
 def _scatter(node: Node, facts: TensorFacts) -> list[Fact]:
