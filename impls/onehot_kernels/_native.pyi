@@ -16,7 +16,8 @@ class Fill(enum.Enum):
     memset = 1
     string = 2
     streaming = 3
-    prefetching = 4
+    two_stripes = 4
+    four_stripes = 5
 
 class Plan:
     """All of a call but its arrays. `threads` is a limit, or 0 for none."""

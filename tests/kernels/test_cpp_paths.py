@@ -62,7 +62,7 @@ def test_short_rows_take_the_pattern_path(check, width):
         if _native.isa() == "portable":
             assert paths == ("interleave", "scatter")
         else:
-            assert paths == ("pattern" if depth * width < 48 else "interleave", "pattern")
+            assert paths == ("pattern" if depth * width < 64 else "interleave", "pattern")
 
 
 @pytest.mark.parametrize("width", [1, 2, 4, 8])
@@ -108,7 +108,7 @@ def test_slabs_too_large_to_share_out_are_scattered(check, shape):
 
 
 @pytest.mark.parametrize("shape", [(200_003, 10, 1), (3, 7, 100_003), (20_001, 101, 1)], ids=str)
-def test_outputs_that_are_large_enough_to_prefetch_are_right(check, shape):
+def test_outputs_of_many_tasks_and_blocks_are_right(check, shape):
     check(*shape, 4, offset=12)
 
 

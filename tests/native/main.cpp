@@ -80,7 +80,6 @@ class Example {
     problem.out = out;
     Schedule schedule = schedule_on(threads, bytes());
     schedule.streaming = streaming;
-    schedule.prefetching = indices_.size() % 2;
     const Path path = kernels.one_hot(problem, schedule);
     if (!std::equal(expected_.begin(), expected_.end(), out)) {
       std::printf("%s, path %d: %zu indices of %zu bytes, depth %zu, inner %zu, width %zu\n",

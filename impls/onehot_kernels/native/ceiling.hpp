@@ -16,24 +16,29 @@ inline void read_lines(const Byte* from, size_t bytes) {
   for (size_t i = 0; i < bytes; i += kCacheLine) asm volatile("" : : "r"(from[i]));
 }
 
-// Spreads the reading over the fill, so that the two wait for memory at the same time.
-template <bool Streaming>
+// Spreads the reading over the fill, so that the two wait for memory at the same time. Cached
+// stores go to several stripes side by side, for each of which the processor fetches lines ahead.
+template <bool Streaming, size_t Stripes>
 void fill_while_reading(const Byte* from, size_t from_bytes, Byte* to, size_t bytes,
                         const Value& value) {
-  constexpr size_t kPiece = 8 * kStride;
+  constexpr size_t kPiece = 8 * kStride, kAhead = 4 << 10;
   const size_t head = std::min(bytes_to_alignment(to), bytes), pieces = (bytes - head) / kPiece;
-  const size_t share = from_bytes / std::max<size_t>(pieces, 1);
+  const size_t share = from_bytes / std::max<size_t>(pieces, 1), filled = head + pieces * kPiece;
+  const size_t stripe = pieces * kPiece / Stripes;
   const Vector vector = load(value.bytes);
   fill<false>(to, head, value);
-  size_t read = 0, filled = head;
+  size_t read = 0;
   for (size_t piece = 0; piece < pieces; ++piece) {
     for (; read < (piece + 1) * share; read += kCacheLine) {
-      prefetch(from, read + 2 * kAhead, kCacheLine);
+      prefetch(from, read + kAhead);
       read_lines(from + read, 1);
     }
+    Byte* const first = to + head + piece * (kPiece / Stripes);
 #pragma GCC unroll 8
-    for (size_t i = 0; i < kPiece; i += kStride, filled += kStride)
-      fill_stride<Streaming>(to + filled, vector, !Streaming);
+    for (size_t i = 0; i < kPiece / kStride; ++i) {
+      Byte* const stripe_piece = pinned(first + i % Stripes * stripe);
+      fill_aligned<Streaming>(stripe_piece + i / Stripes * kStride, kStride, vector);
+    }
   }
   if (read < from_bytes) read_lines(from + read, from_bytes - read);
   fill<Streaming>(to + filled, bytes - filled, value);
@@ -45,8 +50,11 @@ inline void fill_by(Fill way, const Byte* from, size_t from_bytes, Byte* to, siz
   Value value;
   std::memset(value.bytes, byte, sizeof value.bytes);
   asm("" : "+m"(value));  // Or the compiler replaces the vector loop with memset.
-  if (way == Fill::streaming) return fill_while_reading<true>(from, from_bytes, to, bytes, value);
-  if (way == Fill::prefetching) return fill_while_reading<false>(from, from_bytes, to, bytes, value);
+  const auto spread = way == Fill::streaming      ? fill_while_reading<true, 1>
+                      : way == Fill::two_stripes  ? fill_while_reading<false, 2>
+                      : way == Fill::four_stripes ? fill_while_reading<false, 4>
+                                                  : nullptr;
+  if (spread) return spread(from, from_bytes, to, bytes, value);
 
   read_lines(from, from_bytes);
   if (way == Fill::vector) return fill<false>(to, bytes, value);

@@ -114,9 +114,11 @@ void decode_bytes(const Problem& p, size_t first, size_t count, Byte* __restrict
   count = std::min(count, p.indices.count - first);
   size_t i = 0;
 #ifdef ONEHOT_SHUFFLES
-  if constexpr (std::is_integral_v<Index> && sizeof(Index) == 8 && std::is_empty_v<ClassOf>) {
-    for (; i + kVector <= count; i += kVector)
-      store(classes + i, narrow(reinterpret_cast<const std::uint64_t*>(indices + i)));
+  if constexpr (std::is_integral_v<Index> && std::is_empty_v<ClassOf>) {
+    const auto* bits = reinterpret_cast<const std::make_unsigned_t<Index>*>(indices);
+    if constexpr (requires { narrow(bits); }) {
+      for (; i + kVector <= count; i += kVector) store(classes + i, narrow(bits + i));
+    }
   }
 #endif
   for (; i < count; ++i) {

@@ -5,16 +5,19 @@
 
 namespace onehot::ONEHOT_ISA {
 
+// How much output the innermost loops write at a time.
+inline constexpr size_t kStride = 2 * kCacheLine;
+
 // `to` and `bytes` must be aligned to a vector.
 template <bool Streaming>
 void fill_aligned(Byte* to, size_t bytes, Vector value) {
-#pragma GCC unroll 4
+#pragma GCC unroll 8
   for (size_t i = 0; i < bytes; i += kVector) store<Streaming>(to + i, value);
 }
 
 // `to` is the start of an element, at any address.
 template <bool Streaming>
-void fill(Byte* to, size_t bytes, const Value& value) {
+[[gnu::noinline]] void fill(Byte* to, size_t bytes, const Value& value) {
   if (bytes < kVector) {
     std::memcpy(to, value.bytes, bytes);
     return;
@@ -27,15 +30,6 @@ void fill(Byte* to, size_t bytes, const Value& value) {
   if (head != 0) store(to, whole);
   fill_aligned<Streaming>(to + head, body, rotated);
   if (head + body != bytes) store(to + bytes - kVector, whole);
-}
-
-inline constexpr size_t kStride = 2 * kCacheLine;
-
-template <bool Streaming = false>
-void fill_stride(Byte* to, Vector value, bool prefetching) {
-  if (prefetching) prefetch(to, kAhead, kStride);
-#pragma GCC unroll 8
-  for (size_t i = 0; i < kStride; i += kVector) store<Streaming>(to + i, value);
 }
 
 }  // namespace onehot::ONEHOT_ISA

@@ -8,7 +8,7 @@
 namespace onehot {
 
 enum class Path { scatter, pattern, compare, interleave };
-enum class Fill { vector, memset, string, streaming, prefetching };
+enum class Fill { vector, memset, string, streaming, two_stripes, four_stripes };
 
 struct Kernels {
   const char* name;

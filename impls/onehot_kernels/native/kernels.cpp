@@ -16,7 +16,7 @@ constexpr size_t kMaxPatternDepth = 128;
 #endif
 constexpr size_t kDenseBytesPerIndex = 128;
 constexpr size_t kLongLineBytes = 256;
-constexpr size_t kInterleavedBytesPerIndex = 48;
+constexpr size_t kInterleavedBytesPerIndex = 64;
 // `compare` takes as long to start a line as `interleave` takes for this many indices.
 constexpr size_t kIndicesPerLineStart = 10;
 

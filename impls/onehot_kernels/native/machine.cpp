@@ -14,12 +14,14 @@ namespace {
 // With less memory traffic than this, a thread costs more to enlist than it saves.
 constexpr size_t kBytesPerThread = 192 << 10;
 // A worker that is still polling after the last call repays itself sooner.
-constexpr size_t kBytesForSecondThread = 128 << 10;
+constexpr size_t kBytesForSecondThread = 256 << 10;
 // Reading the affinity is a system call, which takes as long as 32 KiB of output.
 constexpr std::chrono::milliseconds kAffinityLife{1};
 
+// Several tasks let one thread help another, but claiming one can take as long as 32 KiB of output.
 constexpr size_t kTasksPerThread = 4;
 constexpr size_t kSmallestTask = 32 << 10;
+constexpr size_t kSmallestPartOfAShare = 128 << 10;
 constexpr size_t kLargestTask = 1 << 20;
 
 size_t team_for(size_t traffic, size_t limit) {
@@ -59,14 +61,13 @@ Schedule schedule(const Problem& p, size_t threads) {
   // Streaming pays once the cache would thrash. It pays sooner for a sparse output, as some
   // processors stream a line of zeros several times faster than any other.
   chosen.streaming = traffic > (p.is_sparse() ? cache_bytes() * 5 / 8 : cache_bytes());
-  // The cache is shared, so well before it is full some lines have to come from memory.
-  chosen.prefetching = traffic > cache_bytes() / 8;
   return chosen;
 }
 
 Schedule schedule_on(size_t threads, size_t output_bytes) {
-  const size_t task_bytes = output_bytes / (std::max<size_t>(threads, 1) * kTasksPerThread);
-  return {threads, std::clamp(task_bytes, kSmallestTask, kLargestTask)};
+  const size_t share = round_up(output_bytes / std::max<size_t>(threads, 1), kCacheLine);
+  const size_t parts = std::clamp<size_t>(share / kSmallestPartOfAShare, 1, kTasksPerThread);
+  return {threads, std::clamp(round_up(share / parts, kCacheLine), kSmallestTask, kLargestTask)};
 }
 
 }  // namespace onehot

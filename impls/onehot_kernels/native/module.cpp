@@ -151,7 +151,8 @@ NB_MODULE(_native, m) {
       .value("memset", Fill::memset)
       .value("string", Fill::string)
       .value("streaming", Fill::streaming)
-      .value("prefetching", Fill::prefetching);
+      .value("two_stripes", Fill::two_stripes)
+      .value("four_stripes", Fill::four_stripes);
 
   nb::class_<Plan>(m, "Plan")
       .def(

@@ -69,9 +69,8 @@ struct Problem {
 // How to spend the machine on one problem.
 struct Schedule {
   size_t threads;
-  size_t task_bytes;         // About how much output a thread claims at a time.
-  bool streaming = false;    // Whether stores bypass the cache.
-  bool prefetching = false;  // Whether stores that do not bypass it ask for their lines early.
+  size_t task_bytes;       // About how much output a thread claims at a time.
+  bool streaming = false;  // Whether stores bypass the cache.
 };
 
 }  // namespace onehot

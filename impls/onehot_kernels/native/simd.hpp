@@ -9,8 +9,10 @@
 //
 //   load_windows(bytes, starts) and shuffle(windows, picks)
 //     Together one vector, whose byte i is bytes[starts[i / kWindow] + picks[i]].
+//   load_window(bytes)
+//     As load_windows, with every start 0.
 //   narrow(indices)
-//     kVector 64-bit indices as bytes, with 255 for all from 255 up.
+//     kVector 64-bit indices as bytes, with 255 for all from 255 up. A set may add other widths.
 #pragma once
 
 #if defined(__AVX512VBMI__)

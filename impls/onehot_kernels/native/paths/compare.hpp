@@ -24,16 +24,72 @@ struct Blocks {
   size_t per_slab, columns, slabs, runs;
 };
 
+// Loads hold up cached stores, so neighbouring lines are written side by side, and share each load
+// of the classes. Streaming stores are slower that way.
+template <bool Streaming>
+inline constexpr size_t kMaxLines = Streaming ? 1 : 4;
+
+template <size_t Width>
+inline constexpr size_t kStep = std::max(kVector, kStride / Width);  // In elements.
+
+struct Runs {
+  Byte* out;  // Of the first.
+  const Byte* classes;
+  size_t wanted;  // The first one's class.
+  size_t count;
+};
+
+// The next block's indices, which are asked for while this block is written.
+struct Upcoming {
+  size_t byte;
+  size_t per_step;
+};
+
+// Writes whole steps of the runs from column `i` to at most `limit`, and returns where it stopped.
+// It is not inlined, because its loop needs every register.
+template <size_t Width, bool Streaming, size_t Lines = 1>
+[[gnu::noinline]] size_t write_steps(const Problem& p, const Runs& given, size_t i, size_t limit,
+                                     Upcoming& upcoming) {
+  if constexpr (Lines < kMaxLines<Streaming>) {
+    if (given.count > Lines)
+      return write_steps<Width, Streaming, Lines + 1>(p, given, i, limit, upcoming);
+  }
+  constexpr size_t kLoads = kStep<Width> / kVector;
+  const Runs runs = given;
+  const size_t line = p.inner * Width;
+  const Vector on = load(p.on.bytes), off = load(p.off.bytes);
+  const void* const indices = p.indices.data;
+  const size_t index_step = std::min(Lines * upcoming.per_step, kCacheLine);
+
+  size_t next = upcoming.byte;
+  for (; i + kStep<Width> <= limit; i += kStep<Width>) {
+    prefetch(indices, next += index_step);
+    Vector classes[kLoads];
+    for (size_t k = 0; k < kLoads; ++k) classes[k] = load(runs.classes + i + k * kVector);
+#pragma GCC unroll 4
+    for (size_t n = 0; n < Lines; ++n) {
+      Byte* out = pinned(runs.out + n * line + i * Width);
+#pragma GCC unroll 8
+      for (const Vector found : classes) {
+        store_matches<Width, Streaming>(out, found, Vector{} + Byte(runs.wanted + n), on, off);
+        out += kVector * Width;
+      }
+    }
+  }
+  upcoming.byte = next;
+  return i;
+}
+
 template <size_t Width, bool Streaming>
-void write_runs(const Problem& p, const Blocks& blocks, size_t run, size_t end, bool prefetching) {
-  constexpr size_t kLanes = kVector / Width, kStep = std::max(kVector, 2 * kStride / Width);
+void write_runs(const Problem& p, const Blocks& blocks, size_t run, size_t end) {
+  constexpr size_t kLanes = kVector / Width;
   const size_t depth = p.depth, inner = p.inner;
   const Vector on = load(p.on.bytes), off = load(p.off.bytes);
   const Byte* const out_end = p.out + p.bytes();
 
-  // A step's share of the next block's indices, which are fetched while this block is written.
-  const size_t index_step = std::min(kStep * p.indices.width / depth + 1, kCacheLine);
-  const void* const indices = p.indices.data;
+  // Lines can be written side by side only if their vectors start at the same columns.
+  const size_t most_lines = inner % kLanes == 0 ? kMaxLines<Streaming> : 1;
+  Upcoming upcoming{0, kStep<Width> * p.indices.width / depth + 1};
 
   // These have slack, for the lanes that a splice reads and then discards.
   alignas(kVector) Byte block_space[2 * kVector + Blocks::kMaxIndices + 3 * kVector];
@@ -59,25 +115,20 @@ void write_runs(const Problem& p, const Blocks& blocks, size_t run, size_t end, 
     Byte* next_slab = base == 0 ? classes + std::min(remaining, needed) : slab_space + kVector;
     if (base != 0) decode_band(p, (slab + 1) * inner, kVector, 0, next_slab);
 
-    size_t upcoming = (slab * inner + left + needed) * p.indices.width;
+    upcoming.byte = (slab * inner + left + needed) * p.indices.width;
     const size_t whole = std::min(columns, remaining - std::min(remaining, kLanes - 1));
-    for (; run < stop; ++run, ++hot, out += inner * Width) {
+    size_t begun = 0, stepped = 0;  // How many runs from this one on have their steps, and how far.
+    for (; run < stop; ++run, ++hot, --begun, out += inner * Width) {
       if (hot == depth) hot = 0, classes = next_line = next_slab, next_slab += inner;
       const auto wanted = static_cast<Byte>(hot - base);
-      size_t i = bytes_to_alignment(out) / Width;
-      const auto write_steps = [&](size_t limit, size_t ahead) {
-        for (; i + kStep <= limit; i += kStep) {
-          if (!Streaming && prefetching) prefetch(out + i * Width, ahead, kStep * Width);
-          prefetch(indices, upcoming += index_step, kCacheLine);
-#pragma GCC unroll 16
-          for (size_t k = 0; k < kStep; k += kVector) {
-            store_matches<Width, Streaming>(out + (i + k) * Width, load(classes + i + k),
-                                            Vector{} + wanted, on, off);
-          }
-        }
-      };
-      write_steps(whole - std::min(whole, kAhead / Width), kAhead);
-      write_steps(whole, kAhead + (inner - columns) * Width);  // Into the next run.
+      if (begun == 0) {
+        begun = std::min({most_lines, stop - run, depth - hot});
+        const Runs runs{out, classes, wanted, begun};
+        stepped = bytes_to_alignment(out) / Width;
+        if (stepped + kStep<Width> <= whole)
+          stepped = write_steps<Width, Streaming>(p, runs, stepped, whole, upcoming);
+      }
+      size_t i = stepped;
       for (; i < whole; i += kLanes)
         store<Streaming>(out + i * Width, select<Width>(classes + i, wanted, on, off));
       if (i < columns && out + remaining * Width != out_end) {
@@ -100,7 +151,7 @@ void compare(const Problem& p, const Schedule& schedule) {
   size_t grain = schedule.task_bytes / run_bytes + 1;
   if (blocks.runs >= 2 * schedule.threads * p.depth) grain = round_up(grain, p.depth);
   for_each_task(schedule, blocks.runs, grain, [&](auto streaming, size_t begin, size_t end) {
-    write_runs<Width, streaming>(p, blocks, begin, end, schedule.prefetching);
+    write_runs<Width, streaming>(p, blocks, begin, end);
   });
 
   // The edges lie in the first line and the last. Scattering would read all of a line's indices.

@@ -127,7 +127,7 @@ void scatter(const Problem& p, const Schedule& schedule) {
   const bool aligned = bytes_to_alignment(p.out) % Width == 0;
   const size_t head = aligned ? bytes_to_alignment(p.out) / Width : 0;
   const size_t body = (elements - head) / kLanes * kLanes;
-  const size_t grain = schedule.task_bytes / kTileBytes * kTile;
+  const size_t grain = round_up(schedule.task_bytes / Width, kTile);
   for_each_task(schedule, body, grain, [&](bool streaming, size_t begin, size_t end) {
     if (streaming && aligned) return scatter_staged<Width>(p, head + begin, head + end);
     for (; begin < end; begin += kTile) {

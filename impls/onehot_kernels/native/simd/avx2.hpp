@@ -31,6 +31,10 @@ Vector select(const Byte* classes, Byte hot, Vector on, Vector off) {
   return blend<Width>(__m256i(repeated == hot), 0, on, off);
 }
 
+inline Vector load_window(const Byte* bytes) {
+  return Vector(_mm256_broadcastsi128_si256(load<__m128i>(bytes)));
+}
+
 inline Vector load_windows(const Byte* bytes, const std::uint32_t* starts) {
   return Vector(
       _mm256_set_m128i(load<__m128i>(bytes + starts[1]), load<__m128i>(bytes + starts[0])));
@@ -64,6 +68,15 @@ inline Vector narrow(const std::uint64_t* indices) {
   // Packing works within halves, so the low half has pairs 0, 2, 4... and the high one 1, 3, 5...
   const __m128i even = _mm256_castsi256_si128(mixed), odd = _mm256_extracti128_si256(mixed, 1);
   return Vector(_mm256_set_m128i(_mm_unpackhi_epi16(even, odd), _mm_unpacklo_epi16(even, odd)));
+}
+
+inline Vector narrow(const std::uint32_t* indices) {
+  const auto eight = [&](size_t n) {
+    return _mm256_min_epu32(load<__m256i>(indices + 8 * n), _mm256_set1_epi32(255));
+  };
+  const __m256i mixed = _mm256_packus_epi16(_mm256_packus_epi32(eight(0), eight(1)),
+                                            _mm256_packus_epi32(eight(2), eight(3)));
+  return Vector(_mm256_permutevar8x32_epi32(mixed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
 }
 
 }  // namespace onehot::ONEHOT_ISA

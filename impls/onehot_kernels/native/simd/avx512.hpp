@@ -27,6 +27,8 @@ Vector select(const Byte* classes, Byte hot, Vector on, Vector off) {
   return blend<Width>(_mm_cmpeq_epi8_mask(load<__m128i>(classes), _mm_set1_epi8(hot)), on, off);
 }
 
+inline Vector load_window(const Byte* bytes) { return load(bytes); }
+
 inline Vector load_windows(const Byte* bytes, const std::uint32_t* starts) {
   return load(bytes + starts[0]);
 }

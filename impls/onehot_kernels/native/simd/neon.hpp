@@ -11,6 +11,8 @@ namespace onehot::ONEHOT_ISA {
 
 inline constexpr size_t kWindow = 16;
 
+inline Vector load_window(const Byte* bytes) { return load(bytes); }
+
 inline Vector load_windows(const Byte* bytes, const std::uint32_t* starts) {
   return load(bytes + starts[0]);
 }

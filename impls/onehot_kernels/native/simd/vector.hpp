@@ -41,11 +41,16 @@ void store(Byte* to, Vector value) {
   std::memcpy(to, &value, sizeof value);
 }
 
-// How far ahead a line must be asked for, if it is to come from memory in time.
-inline constexpr size_t kAhead = 2 << 10;
+// Keeps an address in one register. Left to itself, the compiler works out each address near it
+// before the loop and reloads them all from the stack, and every load holds up the stores.
+template <class Address>
+Address pinned(Address address) {
+  asm("" : "+r"(address));
+  return address;
+}
 
 // Asks for the cache lines of `bytes` bytes that lie `ahead` of an address. They need not exist.
-inline void prefetch(const void* address, size_t ahead, size_t bytes) {
+inline void prefetch(const void* address, size_t ahead, size_t bytes = kCacheLine) {
   const auto first = reinterpret_cast<std::uintptr_t>(address) + ahead;
 #pragma GCC unroll 4
   for (size_t i = 0; i < bytes; i += kCacheLine)
