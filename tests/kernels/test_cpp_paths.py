@@ -101,7 +101,7 @@ def test_interleaving_is_right_however_few_slabs_follow_its_main_loop(check, inn
         assert check(outer, depth, inner, width, offset=outer * 9).cached == "interleave"
 
 
-@pytest.mark.parametrize("shape", [(1, 40, 2000), (1, 300_001, 1), (2, 9001, 7)], ids=str)
+@pytest.mark.parametrize("shape", [(1, 40, 2000), (1, 300_001, 1), (1, 19001, 7)], ids=str)
 def test_slabs_too_large_to_share_out_are_scattered(check, shape):
     assert check(*shape, 16) == ("scatter", "scatter")
     assert check(*shape, 4, offset=1) == ("scatter", "scatter")
