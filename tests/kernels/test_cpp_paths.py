@@ -73,7 +73,7 @@ def test_short_inner_axes_are_right(check, width):
 
 
 @pytest.mark.parametrize("width", [1, 2, 4, 8])
-@pytest.mark.parametrize("inner", [257, 512, 1023, 2049, 16383, 16384, 16385, 16447, 40001])
+@pytest.mark.parametrize("inner", [257, 512, 1023, 2049, 4097, 8200, 32767, 32768, 32769, 70001])
 def test_long_lines_take_the_compare_path(check, inner, width):
     assert check(5, 3, inner, width, offset=5 * width) == ("compare", "compare")
 

@@ -12,16 +12,21 @@ namespace onehot::ONEHOT_ISA {
 // A block is the indices that are decoded together: some whole slabs, or some columns of one. Work
 // is counted in runs, each the part of one line that lies in one block.
 struct Blocks {
-  static constexpr size_t kMaxIndices = 16384;  // Long runs, and classes that stay near the core.
-  static constexpr size_t kBatch = 1024;        // Short lines are gathered up to this many indices.
+  static constexpr size_t kMinColumns = 4096, kMaxIndices = 32768;
+  static constexpr size_t kBatch = 1024;  // Short lines are gathered up to this many indices.
+  static constexpr size_t kPerThread = 2;
 
-  explicit Blocks(const Problem& p)
-      : per_slab((p.inner + kMaxIndices - 1) / kMaxIndices),
-        columns(per_slab == 1 ? p.inner : kMaxIndices),
-        slabs(p.depth > kMaxByteDepth ? 1 : std::max<size_t>(kBatch / p.inner, 1)),
-        runs(p.indices.count / p.inner * per_slab * p.depth) {}
+  // Runs are as long as they can be, while each thread still has blocks of its own.
+  Blocks(const Problem& p, size_t threads) {
+    const size_t even = (p.indices.count - 1) / (kPerThread * threads) + 1;
+    const size_t parts = (p.inner - 1) / std::clamp(even, kMinColumns, kMaxIndices) + 1;
+    columns = parts == 1 ? p.inner : round_up((p.inner - 1) / parts + 1, kVector);
+    per_slab = (p.inner - 1) / columns + 1;
+    slabs = p.depth > kMaxByteDepth ? 1 : std::max<size_t>(kBatch / p.inner, 1);
+    runs = p.indices.count / p.inner * per_slab * p.depth;
+  }
 
-  size_t per_slab, columns, slabs, runs;
+  size_t columns, per_slab, slabs, runs;
 };
 
 // Loads hold up cached stores, so neighbouring lines are written side by side, and share each load
@@ -39,7 +44,8 @@ struct Runs {
   size_t count;
 };
 
-// The next block's indices, which are asked for while this block is written.
+// The next block's indices, which are asked for while this block is streamed. Cached stores would
+// only push them out again.
 struct Upcoming {
   size_t byte;
   size_t per_step;
@@ -59,11 +65,11 @@ template <size_t Width, bool Streaming, size_t Lines = 1>
   const size_t line = p.inner * Width;
   const Vector on = load(p.on.bytes), off = load(p.off.bytes);
   const void* const indices = p.indices.data;
-  const size_t index_step = std::min(Lines * upcoming.per_step, kCacheLine);
+  const size_t index_step = upcoming.per_step;
 
   size_t next = upcoming.byte;
   for (; i + kStep<Width> <= limit; i += kStep<Width>) {
-    prefetch(indices, next += index_step);
+    if (Streaming) prefetch(indices, next += index_step);
     Vector classes[kLoads];
     for (size_t k = 0; k < kLoads; ++k) classes[k] = load(runs.classes + i + k * kVector);
 #pragma GCC unroll 4
@@ -89,7 +95,7 @@ void write_runs(const Problem& p, const Blocks& blocks, size_t run, size_t end) 
 
   // Lines can be written side by side only if their vectors start at the same columns.
   const size_t most_lines = inner % kLanes == 0 ? kMaxLines<Streaming> : 1;
-  Upcoming upcoming{0, kStep<Width> * p.indices.width / depth + 1};
+  Upcoming upcoming{0, std::min(kStep<Width> * p.indices.width / depth + 1, kCacheLine)};
 
   // These have slack, for the lanes that a splice reads and then discards.
   alignas(kVector) Byte block_space[2 * kVector + Blocks::kMaxIndices + 3 * kVector];
@@ -145,11 +151,12 @@ void write_runs(const Problem& p, const Blocks& blocks, size_t run, size_t end) 
 
 template <size_t Width>
 void compare(const Problem& p, const Schedule& schedule) {
-  const Blocks blocks(p);
+  const Blocks blocks(p, schedule.threads);
   const size_t run_bytes = p.bytes() / blocks.runs;
   // Whole blocks where there are enough of them, so that none is decoded twice.
-  size_t grain = schedule.task_bytes / run_bytes + 1;
-  if (blocks.runs >= 2 * schedule.threads * p.depth) grain = round_up(grain, p.depth);
+  size_t grain = (schedule.task_bytes - 1) / run_bytes + 1;
+  if (blocks.runs >= Blocks::kPerThread * schedule.threads * p.depth)
+    grain = round_up(grain, p.depth);
   for_each_task(schedule, blocks.runs, grain, [&](auto streaming, size_t begin, size_t end) {
     write_runs<Width, streaming>(p, blocks, begin, end);
   });
