@@ -38,6 +38,12 @@ def test_the_targets_and_the_fills_take_turns_in_the_same_rounds(cli, write):
     assert "<svg" in (ran.folder / "index.html").read_text()
 
 
+def test_a_slow_form_sits_out_the_later_rounds(cli, write, monkeypatch):
+    monkeypatch.setattr(RemoteTarget, "turn", lambda remote, form: 0.12)
+    _, timings = timed(cli, write, "numpy")
+    assert {len(p.turns) for t in timings.timings for p in t.processes} - {0} == {3}
+
+
 def test_targets_that_do_not_fit_in_memory_together_each_meet_the_fills(cli, write, monkeypatch):
     monkeypatch.setattr(rounds, "_has_room_for_another", lambda call: False)
     ran, timings = timed(cli, write, "cpp", "numpy")

@@ -22,9 +22,10 @@ class Clock:
 
     def turn(self) -> float:
         """The time of one call, once the caches and the threads are its own again."""
-        if not _LONG_CALL_SECONDS < self._fastest < math.inf:
-            self._sample(_WARM_UP_SECONDS)
-        return float(f"{statistics.median(self._sample(_TURN_SECONDS)):.4g}")
+        samples = self._sample(_WARM_UP_SECONDS)
+        if self._fastest < _LONG_CALL_SECONDS:
+            samples = self._sample(_TURN_SECONDS)
+        return float(f"{statistics.median(samples):.4g}")
 
     def _sample(self, seconds: float) -> list[float]:
         samples = []

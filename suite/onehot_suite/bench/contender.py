@@ -1,7 +1,7 @@
 """One target on one workload: its forms take turns, and count only if their output is right."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from onehot_suite.engine.remote_target import PreparedForm, RemoteTarget
@@ -57,7 +57,7 @@ class Contender:
         """And give their numbers. Wrong ones go first, so that none can displace a right one."""
         if not self.forms:
             return []
-        self._verify()
+        self._verify(form for form in self._each_form() if len(self._rivals(form)) > 1)
         slow = []
         for factor, most in _TRIALS:
             for form in self._each_form():
@@ -79,7 +79,7 @@ class Contender:
                 form.process.series = series
 
     def finish_series(self) -> None:
-        self._verify()
+        self._verify(self._each_form())
         self.records += map(self._timing, self.forms.values())
 
     def release(self) -> None:
@@ -112,8 +112,8 @@ class Contender:
             processes=[process],
         )
 
-    def _verify(self) -> None:
-        for form in (form for form in self._each_form() if form.role != "ceiling"):
+    def _verify(self, forms: Iterable[PreparedForm]) -> None:
+        for form in (form for form in forms if form.role != "ceiling"):
             with self._asking(form):
                 given = self._remote.form_output(form.number)
                 if wrong := find_mismatch(given.output, self._expected):

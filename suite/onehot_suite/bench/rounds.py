@@ -134,7 +134,7 @@ class Benchmark:
         return fills
 
     def _run_series(self, group: Sequence[Contender], workload: str) -> None:
-        take_turns(group, self._calls[workload], next(self._series))
+        take_turns(group, next(self._series))
         for contender in group:
             if contender.shortage:
                 self._records[contender.target].no_memory[workload] = contender.shortage
