@@ -13,7 +13,8 @@ from onehot_targets.interface import Form, OutputMemory, Target
 _STORES = {
     "vector": "vector stores",
     "streaming": "non-temporal stores",
-    "prefetching": "vector stores with prefetching",
+    "two_stripes": "vector stores in two stripes",
+    "four_stripes": "vector stores in four stripes",
     "string": "rep stosb",
 }
 
