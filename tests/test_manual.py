@@ -150,7 +150,10 @@ def test_every_key_and_symptom_is_in_the_manual(page, records, words):
 def test_the_readmes_table_is_that_of_the_published_report():
     with (ROOT / "reports/questions.csv").open() as file:
         published = {
-            (row["observed"], f"**{name}**" if "BROKEN" in row["promised"] else name)
+            (
+                re.sub(",? at depth 3", "", row["observed"]),
+                f"**{name}**" if row["promised"].startswith("broken") else name,
+            )
             for row in csv.DictReader(file)
             if row["question"] == "Index -1, depth 3"
             for name in row["targets"].split(", ")
@@ -170,8 +173,9 @@ def test_the_readmes_table_of_operations_is_part_of_the_published_report():
 
 def test_the_readmes_counts_are_those_of_the_published_report():
     report = (ROOT / "reports/report.md").read_text()
-    counts = re.findall(r"\d+ [a-z]+", report.partition("verdicts**")[2].partition("\n")[0])
-    assert len(counts) >= 6
+    headline = re.findall(r"(?:over (?=\d+ cases)|failures come from ).*?\.", report)[:2]
+    counts = re.findall(r"\d+ [a-z]+", " ".join(headline))
+    assert len(counts) >= 8
     readme = PAGES[0].read_text()
     assert [count for count in counts if not re.search(rf"\b{count}", readme)] == []
     assert "A language model sorted them" in readme
