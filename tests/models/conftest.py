@@ -58,18 +58,25 @@ def scan(cli):
 
 
 @pytest.fixture
-def run_on():
-    """Runs a model in this process, with no code of the suite."""
+def load_on():
+    """Loads a model in this process, with no code of the suite. Gives a function of its feed."""
     import onnxruntime
 
     # Intel's OpenCL driver, which later tests may need, cannot load after OpenVINO's older TBB.
     onehot_kernels.one_hot([0], 1, backend="opencl")
     import openvino
 
-    def run(runtime, path, feed):
+    def load(runtime, path):
         if runtime == "onnxruntime":
-            return onnxruntime.InferenceSession(path).run(None, feed)[0]
+            session = onnxruntime.InferenceSession(path)
+            return lambda feed: session.run(None, feed)[0]
         in_float32 = {"INFERENCE_PRECISION_HINT": "f32"}
-        return openvino.Core().compile_model(path, "CPU", in_float32)(feed)[0]
+        compiled = openvino.Core().compile_model(path, "CPU", in_float32)
+        return lambda feed: compiled(feed)[0]
 
-    return run
+    return load
+
+
+@pytest.fixture
+def run_on(load_on):
+    return lambda runtime, path, feed: load_on(runtime, path)(feed)

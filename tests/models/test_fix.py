@@ -5,7 +5,7 @@ import onnx
 import pytest
 from onnx import numpy_helper
 
-from onehot_suite.models.fixing import mending, rewriting
+from onehot_suite.models.fixing import guard, mending, rewriting
 
 ONE_HOT = """g (int64[5] x) => (float[5, 3] y) <int64 depth = {3}, float[2] values = {0, 1}> {
     y = OneHot(x, depth, values) }"""
@@ -69,6 +69,66 @@ def test_by_default_the_fixed_graph_refuses_what_its_source_refuses(fix, scan, m
             with pytest.raises(Exception, match="index out of range at encode"):
                 run_on(runtime, "fixed.onnx", {"x": np.array([0, bad])})
     assert scan("fixed.onnx", "--from=torch").status == 0
+
+
+LOOKUP = "[encode] y = Gather(table, x)"
+BESIDE = f"{COLUMN} f = Cast<to = 1>(c) r = Relu(f) y = Add(r, rows)"
+DYNAMIC_SITES = {
+    **{name: SITES[name] for name in ("OneHot", "Equal", "GatherND", "categories")},
+    "embedding": LOOKUP,
+    "beside-other-nodes": f"rows = Gather(table, x) {BESIDE}",
+    "scatter": f"""{COLUMN} shape = Shape(c) blank = Expand(row, shape) on = Expand(one, shape)
+        y = ScatterElements<axis = -1>(blank, c, on)""",
+    "in-a-branch": f"""size = Size(x) many = Greater(size, depth) rows = If(many) <
+        then_branch = a () => (float[B, S, 3] plus) {{ plus = Gather(table, x) }},
+        else_branch = b () => (float[B, S, 3] hot) {{ hot = Gather(eye, x) }}> {BESIDE}""",
+    "in-a-loop": """each = Loop(depth, yes) <body = b (int64 k, bool go)
+        => (bool more, float[B, S, 3] rows) { more = Identity(go) rows = Gather(table, x) }>
+        y = ReduceMax<keepdims = 0>(each, first)""",
+}
+
+
+def with_dynamic_site(nodes):
+    return f"""g (int64[B, S] x) => (float[B, S, 3] y) <int64 depth = {{3}}, bool yes = {{1}},
+        float[2] values = {{0, 1}}, int64[1] first = {{0}}, int64[1] last = {{-1}},
+        int64[3] classes = {{0, 1, 2}}, float[3] row = {{0, 0, 0}}, float one = {{1}},
+        float[3, 3] eye = {{1, 0, 0, 0, 1, 0, 0, 0, 1}},
+        float[3, 3] table = {{1, 2, 3, 4, 5, 6, 7, 8, 9}}> {{ {nodes} }}"""
+
+
+@pytest.mark.parametrize("site", DYNAMIC_SITES)
+def test_a_refused_call_of_another_size_spoils_no_later_call(fix, scan, model, load_on, site):
+    path = model(with_dynamic_site(DYNAMIC_SITES[site]))
+    assert fix(path, source="torch").status == 0
+    assert scan("fixed.onnx", "--from=torch").status == 0
+    original, rng = load_on("onnxruntime", path), np.random.default_rng(0)
+    for runtime in ("onnxruntime", "openvino"):
+        fixed = load_on(runtime, "fixed.onnx")
+        for refused in ((1, 3), (5, 3), (2, 1), (2, 7), (3, 2), (2, 3)):
+            for shape in ((2, 3), (2, 3), refused, (2, 3)):
+                feed = {"x": rng.choice([0, 2], shape)}
+                np.testing.assert_array_equal(fixed(feed), original(feed), strict=True)
+                with pytest.raises(Exception, match="index out of range at"):
+                    fixed({"x": np.full(refused, 3)})
+
+
+@pytest.mark.parametrize("nodes", [SITES["OneHot"], LOOKUP], ids=["one-hot", "embedding"])
+def test_a_refusal_that_spoils_the_next_call_fails_the_fix(fix, model, monkeypatch, nodes):
+    def with_no_non_zero(site, build, refused):
+        refuse_any(site, build, refused)
+        checked = build.nodes[-2].input[0]
+        del build.nodes[-2:]
+        one = build.cast(build("ReduceMax", checked, keepdims=0), np.int64)
+        return build("Sub", one, build.constant(1))
+
+    refuse_any = guard.refuse_any
+    monkeypatch.setattr(guard, "refuse_any", with_no_non_zero)
+    options = ("--assume=x=-1000..1000", "--on=openvino-onnx")
+    ran = fix(model(with_dynamic_site(nodes)), *options, source="torch")
+    assert ran.status == 1
+    assert 'openvino-onnx, site "encode" is wrong for [0, 2] after a refusal' in " ".join(
+        ran.out.split()
+    )
 
 
 def test_a_runtime_that_cannot_refuse_fails_the_fix_and_the_scan(fix, scan, model, tmp_path):

@@ -109,6 +109,8 @@ def _check(
             return Seen("", refuses=False)
         if any(map(counts, site.let_through_by(runner))):
             return Seen("", refuses=False)
+        if wrong := list(filter(counts, site.wrong_after_a_refusal_on(runner))):
+            raise CheckFailed(f"on {runner.name}, site {name} is wrong for {wrong} after a refusal")
     line = f"On {runner.name}, each site that was run by itself gives what it should."
     try:
         return Seen(f"{line} {whole.compare(fixed, runner)}")

@@ -61,12 +61,15 @@ def refuse_any(site: Site, build: Builder, refused: str) -> str:
 
     ONNX has no assertion. But a scatter past the end of its data is an error, and unlike a gather
     it is one on OpenVINO too.
+
+    OpenVINO sizes its nodes ahead of running them, and those that an error cuts off keep the sizes
+    of the failed call. It cannot size past a NonZero, so one follows the scatter directly.
     """
     count = build("ReduceSum", build.cast(refused, np.int32), keepdims=0)
     is_any = build.cast(build("Greater", count, build.constant(0, np.int32)), np.int64)
-    place, nothing = build("Reshape", is_any, build.constant([1, 1])), [[0]]
+    place = build("Reshape", is_any, build.constant([1, 1]))
+    one = build.constant([[1]], np.float32)
     operator = "ScatterElements" if build.opset >= 11 else "Scatter"
-    data, update = build.constant(nothing, np.float32), build.constant(nothing, np.float32)
-    checked = build(operator, data, place, update, axis=1)
+    checked = build(operator, one, place, one, axis=1)
     build.rename_last(f"index out of range at {site.node.name}")
-    return build.cast(build("ReduceMax", checked, keepdims=0), np.int64)
+    return build("ReduceSum", build("NonZero", checked), keepdims=0)

@@ -1,6 +1,7 @@
 """Checks a mended site by itself: its case is built as a model, mended in the same way, and run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -61,12 +62,28 @@ class SiteCheck:
     def let_through_by(self, runner: ModelRunner) -> Iterator[int]:
         """The indices that it does not refuse with an error. A crash is no refusal."""
         for index in self.refused:
-            indices = self.call.indices.copy()
-            indices.flat[-1] = index
             try:
-                runner.run(self.path, replace(self.call, indices=indices).inputs)
+                runner.run(self.path, self._inputs_with(index))
             except Refused:
                 continue
             except DidNotRun:
                 pass
             yield index
+
+    def wrong_after_a_refusal_on(self, runner: ModelRunner) -> list[int]:
+        """The refused call has another size if it can, as a runtime may keep that size."""
+        if not self.refused:
+            return []
+        axes = range(self.call.indices.ndim)
+        repeats = [2 if axis in self.call.dynamic_axes else 1 for axis in axes]
+        with suppress(DidNotRun):
+            runner.run(self.path, self._inputs_with(self.refused[0], repeats))
+        try:
+            return self.wrong_on(runner)
+        except DidNotRun:
+            return list(map(int, self.call.indices.flat))
+
+    def _inputs_with(self, index: int, repeats: Sequence[int] = ()) -> list[Array]:
+        indices = np.tile(self.call.indices, repeats)
+        indices.flat[-1] = index
+        return replace(self.call, indices=indices).inputs
