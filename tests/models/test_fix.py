@@ -112,6 +112,37 @@ def test_a_refused_call_of_another_size_spoils_no_later_call(fix, scan, model, l
                     fixed({"x": np.full(refused, 3)})
 
 
+STATIC_SITES = {
+    "in-the-graph": "rows = Gather(table, x)",
+    "in-a-branch": """rows = If(flag) <
+        then_branch = a () => (float[2, 3] plus) { plus = Gather(table, x) },
+        else_branch = b () => (float[2, 3] minus) { got = Gather(table, x) minus = Neg(got) }>""",
+    "in-a-loop": """rows = Loop(trips, flag, table) <body = b (int64 k, bool go, float[2, 3] old)
+        => (bool more, float[2, 3] new) { more = Identity(go) new = Gather(old, x) }>""",
+}
+
+
+@pytest.mark.parametrize("site", STATIC_SITES)
+def test_a_refusal_at_a_static_site_spoils_no_dynamic_node(fix, scan, model, load_on, site):
+    path = model(f"""g (int64[2] x, bool flag, float[B, 2] z) => (float[B, 3] y)
+        <int64 trips = {{3}}, float[2, 3] table = {{1, 2, 3, 4, 5, 6}}> {{
+        {STATIC_SITES[site]} product = MatMul(z, rows) y = Relu(product) }}""")
+    assert fix(path, source="torch").status == 0
+    assert scan("fixed.onnx", "--from=torch").status == 0
+
+    def feed(index, batch):
+        return {"x": np.array([index, 0]), "flag": np.array(True), "z": np.ones((batch, 2), "f4")}
+
+    wanted = load_on("onnxruntime", path)(feed(1, 3))
+    for runtime in ("onnxruntime", "openvino"):
+        fixed = load_on(runtime, "fixed.onnx")
+        np.testing.assert_array_equal(fixed(feed(1, 3)), wanted, strict=True)
+        for batch in (1, 6):
+            with pytest.raises(Exception, match="index out of range at"):
+                fixed(feed(2, batch))
+            np.testing.assert_array_equal(fixed(feed(1, 3)), wanted, strict=True)
+
+
 @pytest.mark.parametrize("nodes", [SITES["OneHot"], LOOKUP], ids=["one-hot", "embedding"])
 def test_a_refusal_that_spoils_the_next_call_fails_the_fix(fix, model, monkeypatch, nodes):
     def with_no_non_zero(site, build, refused):

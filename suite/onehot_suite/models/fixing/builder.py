@@ -14,8 +14,12 @@ _NO_END = 2**31 - 1
 class Builder:
     """Constants are nodes too, as a function's body can hold nothing else."""
 
-    def __init__(self, replaced: onnx.NodeProto, opset: int, taken: set[str]) -> None:
+    def __init__(
+        self, replaced: onnx.NodeProto, opset: int, taken: set[str], outer_input: str
+    ) -> None:
         self.replaced, self.opset = replaced, opset
+        self.outer_input = outer_input
+        """For a site in an If or a Loop, an input of the model with a dynamic shape, if any."""
         self.nodes: list[onnx.NodeProto] = []
         names = (f"{replaced.output[0]}/fix_{number}" for number in count())
         self._names, self._taken = (name for name in names if name not in taken), taken

@@ -63,8 +63,12 @@ def refuse_any(site: Site, build: Builder, refused: str) -> str:
     it is one on OpenVINO too.
 
     OpenVINO sizes its nodes ahead of running them, and those that an error cuts off keep the sizes
-    of the failed call. It cannot size past a NonZero, so one follows the scatter directly.
+    of the failed call. It cannot size past a NonZero, so one follows the scatter directly. Nor
+    can it size past an If or a Loop that reads a tensor of dynamic shape, so a body reads one.
     """
+    if build.outer_input:
+        never = build("Less", build("Size", build.outer_input), build.constant(0))
+        refused = build("Or", refused, never)
     count = build("ReduceSum", build.cast(refused, np.int32), keepdims=0)
     is_any = build.cast(build("Greater", count, build.constant(0, np.int32)), np.int64)
     place = build("Reshape", is_any, build.constant([1, 1]))

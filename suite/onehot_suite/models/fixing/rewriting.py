@@ -30,9 +30,10 @@ def rewrite(model: onnx.ModelProto, meanings: Mapping[Site, Meaning]) -> None:
     found = {place: bodies.find(place) for place in by_body}
     for place in sorted(found, key=lambda place: -len(place.way_in())):
         opset, nodes = _import_default_opset(model), []
+        outer_input = _dynamic_input(model) if place in bodies.reading_outer else ""
         for position, node in enumerate(found[place].node):
             here = by_body[place].get(position)
-            nodes += mend(here, Builder(node, opset, taken)) if here else [node]
+            nodes += mend(here, Builder(node, opset, taken, outer_input)) if here else [node]
         del found[place].node[:]
         found[place].node.extend(nodes)
     for function in bodies.entered:
@@ -44,6 +45,17 @@ def _import_default_opset(model: onnx.ModelProto) -> int:
     if onnx_file.default_opset(model) is None:
         model.opset_import.append(helper.make_opsetid("", _ADDED_OPSET))
     return onnx_file.default_opset(model) or _ADDED_OPSET
+
+
+def _dynamic_input(model: onnx.ModelProto) -> str:
+    """That of the lowest rank, as a runtime may copy it."""
+    ranks = {
+        each.name: len(tensor.shape.dim)
+        for each in model.graph.input
+        if (tensor := each.type.tensor_type).elem_type != onnx.TensorProto.STRING
+        and any(size.dim_value < 1 for size in tensor.shape.dim)
+    }
+    return min(ranks, key=ranks.__getitem__, default="")
 
 
 def _names_in(model: onnx.ModelProto) -> set[str]:
@@ -60,16 +72,22 @@ class _Bodies:
         self._model, self._functions = model, functions_of(model)
         self._calls = Counter(map(called_by, onnx_file.every_node(model)))
         self.entered: list[onnx.FunctionProto] = []
+        self.reading_outer: set[Place] = set()
+        """Bodies that can read the model's inputs. No function can, nor on OpenVINO a Scan."""
 
     def find(self, place: Place) -> Body:
         body: Body = self._model.graph
+        holders = set()
         for step in place.way_in():
             node = body.node[step.position]
+            holders.add(node.op_type if step.attribute else "function")
             body = (
                 dict(onnx_file.subgraphs(node))[step.attribute]
                 if step.attribute
                 else self._enter(node)
             )
+        if holders and holders <= {"If", "Loop"}:
+            self.reading_outer.add(place)
         return body
 
     def _enter(self, call: onnx.NodeProto) -> onnx.FunctionProto:
