@@ -179,3 +179,12 @@ def test_a_users_text_stays_text(compare, folder, tmp_path):
     view.locator("[name=to]").select_option(MARKUP)
     expect(view.locator(".pair").first.get_by_role("link", name=MARKUP)).to_have_count(2)
     expect(view.locator("img")).to_have_count(0)
+
+
+@ON_DESKTOP
+def test_another_operation_is_said_to_be_shown_as_a_one_hot(compare):
+    pair = "from=l.py:checked@torch&to=onnxruntime"
+    view = compare(f"{pair}&operation=embedding")
+    expect(view).to_contain_text("the one-hot that it implies")
+    expect(view).to_contain_text("NaN also stands for")
+    expect(compare("from=numpy&to=onnxruntime")).not_to_contain_text("implies")

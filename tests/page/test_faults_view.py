@@ -36,7 +36,7 @@ def test_the_first_screen_says_what_a_bad_index_gives_and_that_the_run_fails(vis
 
 def test_nothing_is_green_above_a_known_bug(visit, two_of_jax):
     found = visit("", two_of_jax).locator(".card").first
-    expect(found).to_contain_text(re.compile(r"(\d) of \1 calls broke a promise"))
+    expect(found).to_contain_text(re.compile(r"(\d) of \1 outcomes broke a promise"))
     expect(found.locator(".pass")).to_have_count(0)
 
 

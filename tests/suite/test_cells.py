@@ -128,6 +128,13 @@ def test_a_heading_names_one_answer_and_passes_no_judgement(results):
         assert not re.search("wrong|expected|extra", " ".join(words))
 
 
+def test_a_pipelines_heading_counts_its_elements_and_gives_them_no_shape_as_a_whole(today):
+    pipelines = [name for name in today.cases if name.startswith("pipeline/")]
+    words = {each for name in pipelines for each in headings(today, name).values()}
+    assert any(re.match(r"\d+ elements? of shape", each) for each in words)
+    assert not any(each.startswith("shape") for each in words)
+
+
 def test_targets_are_grouped_by_every_call_of_a_case(today):
     first = "shape (2, 3), then "
     assert headings(today, SERIES) == {

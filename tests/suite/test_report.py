@@ -1,3 +1,4 @@
+import ast
 import csv
 import json
 import re
@@ -7,11 +8,14 @@ import sys
 
 import pytest
 
+from onehot_suite.engine.registry import known_entries
 from onehot_suite.report.causes import counts_by_kind, shown_causes
 from onehot_suite.report.gaps import not_timed
 from onehot_suite.report.reading import read
+from onehot_suite.report.timing_tables import untimed
 from onehot_suite.report.writing import fenced
 from onehot_suite.stored.results import Results
+from onehot_suite.stored.timings import Untimed
 
 HOSTILE = "=1+1</script><img src=x onerror=alert(1)>|[a](b)"
 
@@ -158,12 +162,34 @@ def test_a_bugs_script_is_made_without_its_framework_and_shows_the_bug(cli, tmp_
     assert not (cli("report", "results.json").folder / "bugs").exists()
 
 
-def test_the_shipped_cases_that_no_target_ran_are_told(cli, write):
-    shipped = cli("run", "--target", "numpy", "-k", "mnn/vector").folder / "report.md"
+def test_no_text_of_a_results_file_changes_what_a_script_does_or_where_it_goes(cli, tmp_path):
+    ran = cli("run", "-k", "float-index/half", "--target", "onnx-reference", "--out", "run")
+    [plain] = (ran.folder / "bugs").iterdir()
+    text = "/../../x\\..\n'''\"\"\"\rimport this # coding: utf-7\0" + "long" * 100
+    name = f"onnx-reference #{text}"
+    saved = json.loads((ran.folder / "results.json").read_text())
+    saved["targets"] = {name: saved["targets"]["onnx-reference"] | {"packages": {text: text}}}
+    [result] = saved["results"]
+    result |= {"target": name, "detail": text}
+    saved["results"].append(result | {"case": text})
+    saved["cases"][text] = saved["cases"][result["case"]]
+    (tmp_path / "results.json").write_text(json.dumps(saved))
+    folder = cli("report", "results.json", "--out", "again").folder
+    [script] = set(tmp_path.rglob("*.py")) - {plain}
+    assert script.parent == folder / "bugs"
+    assert ast.dump(ast.parse(script.read_bytes())) == ast.dump(ast.parse(plain.read_bytes()))
+
+
+def test_the_shipped_cases_and_targets_that_did_not_run_are_told(cli, write):
+    ran = cli("run", "--target", "numpy", "-k", "mnn/vector")
+    shipped = ran.folder / "report.md"
+    others = len(known_entries()) - len(read(ran.folder / "results.json").not_installed) - 1
     assert "No target ran 4 huge cases" in shipped.read_text()
     assert re.search(r"The selection left out \d{3} shipped cases", shipped.read_text())
+    assert f"No case ran on {others} other targets" in shipped.read_text()
     own = write({"id": "a", "indices": [0], "depth": 2})
-    assert "huge" not in (cli("run", own, "--target", "numpy").folder / "report.md").read_text()
+    summary = (cli("run", own, "--target", "numpy").folder / "report.md").read_text()
+    assert not re.search("huge|other targets", summary)
 
 
 def test_the_summary_is_short_marks_ours_and_has_a_command_that_reruns_a_failure(cli, fake):
@@ -181,3 +207,21 @@ def test_ours_is_marked_among_the_targets_that_were_not_timed(timings):
     results.targets["numpy"].kind = "in-house"
     lines = not_timed(read(timings({("jax", "fresh"): [1]})), results)
     assert lines[-1].endswith("no timing in this run: numpy (ours), cpp (ours) and torch.")
+
+
+def test_ours_is_marked_among_the_workloads_that_were_not_timed(timings):
+    file = read(timings({("jax", "fresh"): [1]}))
+    file.untimed += [Untimed(target=name, workload="w", reason="") for name in ("numpy", "torch")]
+    assert list(untimed(file)["target"]) == ["numpy (ours)", "torch"]
+
+
+def test_the_summary_has_the_best_peers_and_all_of_ours_however_slow(cli, timings):
+    names = ["ceiling", *"abcde", "numpy"]
+    path = timings({(name, "fresh"): [seconds] for seconds, name in enumerate(names, 1)})
+    saved = json.loads(path.read_text())
+    saved["targets"] |= dict.fromkeys("abcde", saved["targets"]["jax"])
+    path.write_text(json.dumps(saved))
+    summary = (cli("report", path).folder / "report.md").read_text()
+    shown = re.findall(r"^\| ([^|]+) \| \d", summary, re.MULTILINE)
+    assert shown == ["a", "b", "c", "numpy (ours)"]
+    assert "only the best 3 peers" in summary

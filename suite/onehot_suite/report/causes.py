@@ -20,7 +20,7 @@ NOUNS = {
     NO_CAUSE: "unsorted deviation",
 }
 """A deviation need not name a cause."""
-SORTED_BY = "A language model sorted the shipped causes."
+SORTED_BY = "A language model sorted the suite's own list of faults into their kinds."
 _ELSEWHERE = "outside one-hot"
 _EFFECTS = (
     SILENT,

@@ -1,10 +1,12 @@
 """What was not run or not timed, in sentences. A report says it before anything can mislead."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from onehot_suite.report.reading import Runs
 from onehot_suite.spec.case import Labelled
+from onehot_suite.spec.loading.manifests import manifests
 from onehot_suite.spec.loading.selection import HUGE
 from onehot_suite.stored.problems import problems
 from onehot_suite.stored.results import Results, TargetRecord
@@ -34,7 +36,7 @@ def not_run(runs: Runs, left_out: Sequence[Labelled] = ()) -> list[str]:
     lines += unused_expects(results, runs.named)
     stale = {(runs.named(r.target), name) for r in results.results for name in r.stale}
     lines += [f"{target}: the deviation {name} is stale." for target, name in sorted(stale)]
-    lines += [*_on_no_target(left_out), *_on_some_targets(runs)]
+    lines += [*_on_no_target(left_out), *_targets_left_out(results), *_on_some_targets(runs)]
     if results.not_installed:
         lines.append(f"These targets were not installed: {in_words(results.not_installed)}.")
     if any(file.targets for file in files) and not any(map(_used_a_gpu, files)):
@@ -61,6 +63,18 @@ def _on_no_target(left_out: Sequence[Labelled]) -> Iterator[str]:
         yield (
             f"No target ran {counted(len(huge), 'huge case')}, of several GiB each: "
             f'{in_words(huge)}. "-k {HUGE}" selects them.'
+        )
+
+
+def _targets_left_out(results: Results) -> Iterator[str]:
+    """A run of a user's own cases or own kernel is not meant to cover them."""
+    shipped = {name for manifest in manifests().values() for name in manifest.targets}
+    ran = shipped.intersection(re.split("[@= ]", name)[0] for name in results.targets)
+    others = shipped.difference(ran, results.not_installed)
+    if ran and others and any(not case.own for case in results.cases.values()):
+        yield (
+            f"No case ran on {counted(len(others), 'other target')} of the suite. "
+            '"onehot-suite targets" lists them all.'
         )
 
 
@@ -97,23 +111,25 @@ def unused_expects(results: Results, named: Callable[[str], str] = str) -> list[
     ]
 
 
-def not_timed(timings: Timings, results: Results) -> list[str]:
-    """Whole targets. `timing_tables.untimed` has the single workloads."""
+def not_timed(timings: Timings, results: Results, most: int | None = None) -> list[str]:
+    """Whole targets, `most` to a line. `timing_tables.untimed` has the single workloads."""
     timed = {timing.target for timing in timings.timings}
     failed = {name: t.start_error for name, t in timings.targets.items() if t.start_error}
     named = Runs(results, timings=[timings]).named
     every = (*results.targets, *timings.targets)
     explained = {*timed, *failed, *timings.left_out, *timings.not_installed}
     groups = {
-        "are not timed by default, as they have no form that is fit for timing": timings.left_out,
+        "are not timed by default, as no way to call them is fit for timing": timings.left_out,
         "were not installed": list(timings.not_installed),
         "have no timing in this run": [n for n in dict.fromkeys(every) if n not in explained],
     }
     lines = [] if _used_a_gpu(timings) else ["No GPU was timed."]
     lines += [f"{named(name)} could not start: {error}" for name, error in failed.items()]
-    return lines + [
-        f"These targets {why}: {in_words(map(named, its))}." for why, its in groups.items() if its
-    ]
+    for why, its in groups.items():
+        if names := list(map(named, its)):
+            listed = first_and_more(names, most) if most and names[most:] else in_words(names)
+            lines.append(f"These targets {why}: {listed}.")
+    return lines
 
 
 def _used_a_gpu(file: Results | Timings) -> bool:

@@ -52,6 +52,13 @@ WORDS = {
     "memory pool": "Freed memory that a library keeps for its next output.",
 }
 
+IMPLIED = (
+    "An output is shown as the one-hot that it implies, which has a 1 at the row or class that "
+    "each index used. The depth is the number of rows or classes."
+)
+NAN = "NaN also stands for any value that is not from the input, such as one read out of bounds."
+"""The results do not tell the two apart."""
+
 VERDICTS = {
     "pass": ("✓", "The target did what its contract promises."),
     "known": ("!", "The target broke a promise, in a way that is on record."),

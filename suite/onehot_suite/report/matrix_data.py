@@ -7,7 +7,7 @@ from typing import Any
 from onehot_suite.report.causes import shown_causes
 from onehot_suite.report.cell_text import MAX_CHARACTERS, calls_of
 from onehot_suite.report.explaining import rerun_words, what_is_wrong
-from onehot_suite.report.glossary import VERDICTS
+from onehot_suite.report.glossary import IMPLIED, NAN, VERDICTS
 from onehot_suite.report.outcome_groups import by_case, group_by_outcome
 from onehot_suite.stored.results import Result, Results, TargetRecord
 
@@ -29,6 +29,7 @@ def matrix_json(results: Results) -> str:
     rows = [_row(name, cases.get(name, []), results, texts) for name in {**cases, **results.cases}]
     parts: dict[str, list[Any]] = {
         "verdicts": [[label, *words] for label, words in VERDICTS.items()],
+        "implied": [IMPLIED, NAN],
         "targets": [
             [name, _arguments(name, target), target.kind == "in-house"]
             for name, target in results.targets.items()

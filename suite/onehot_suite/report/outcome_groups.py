@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from onehot_suite.spec.verdict import Symptom
 from onehot_suite.stored.results import CaseRecord, Difference, Outcome, Result, Results
+from onehot_suite.text import counted
 
 MOST_WITHOUT_A_QUESTION = 12
 
@@ -114,19 +115,28 @@ def _describe_call(alike: Sequence[_Answer], case: CaseRecord | None) -> str:
     output = max(outputs, key=lambda each: len(each.rows))
     in_type = f", as {output.dtype}" if alike[0].has_wrong_type else ""
     operation, rows, depth = case.operation if case else "one_hot", output.rows, output.depth
+    plain = _shape_in_words(output, case) + in_type
     if output.shape is None or 0 in output.shape:
-        return output.behaviour + in_type
+        return plain
     wrong, symptom = next(((a.difference, a.symptom) for a in alike if a.difference), (None, None))
     if wrong and symptom == "wrong-value" and not wrong.row.nan:  # No class describes that row.
         return f"the value {wrong.got} in the row of index {wrong.row.index}"
     if wrong and wrong.row not in rows:
         rows, depth = [*rows, wrong.row], wrong.depth
     if not rows:
-        return output.behaviour + in_type
+        return plain
     depth = depth if case and any(row.hot for row in rows) else None
     if rows == output.rows and len(fates := {row.fate_in(operation) for row in rows}) == 1:
         return fates.pop() + ("" if depth is None else f" at depth {depth}") + in_type
     return output.model_copy(update={"rows": rows, "depth": depth}).fates_in(operation) + in_type
+
+
+def _shape_in_words(output: Outcome, case: CaseRecord | None) -> str:
+    """The first size of a pipeline's output is the number of its elements."""
+    if not (case and case.call and case.is_pipeline and output.shape):
+        return output.behaviour
+    count, *shape = output.shape
+    return counted(count, "element") + (f" of shape {tuple(shape)}" if shape else "")
 
 
 def by_case(results: Results) -> dict[str, list[Result]]:

@@ -1,4 +1,4 @@
-"""What the page and the summary lead with: one question's answers, and how many calls failed."""
+"""What the page and the summary lead with: one question's answers, and how many failed."""
 
 from dataclasses import dataclass
 
@@ -23,7 +23,8 @@ class Overview:
     answers: list[Answer]
     targets: list[str]
     """Those with an unexpected failure first, and then the best known."""
-    calls: int
+    outcomes: int
+    """One for each case that a target ran, though a case may make several calls."""
     known_failures: int
 
     @classmethod
@@ -39,7 +40,7 @@ class Overview:
             case,
             answers,
             targets=sorted(results.targets, key=lambda name: (name not in failing, _rank(name))),
-            calls=sum(result.outcome is not None for result in results.results),
+            outcomes=sum(result.outcome is not None for result in results.results),
             known_failures=sum(result.label == "known" for result in results.results),
         )
 

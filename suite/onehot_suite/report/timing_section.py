@@ -1,5 +1,6 @@
 """One benchmark run, as the templates show it."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import pandas as pd
@@ -29,6 +30,16 @@ class TimingSection:
         else:
             return ""
         return f"{cause}, so a change in the machine's speed is in their ratios."
+
+    def leading_means(self, most_peers: int) -> list[ranking.Mean]:
+        """For each kind of output, the best peers, and every target that is no peer."""
+        peers, seen = ranking.peers_of(self.timings), Counter[str]()
+        leading = []
+        for mean in self.means:
+            seen[mean.memory] += (is_peer := mean.timing.target in peers)
+            if not is_peer or seen[mean.memory] <= most_peers:
+                leading.append(mean)
+        return leading
 
     @classmethod
     def of(cls, timings: Timings) -> "TimingSection":

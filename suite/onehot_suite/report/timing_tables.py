@@ -1,7 +1,7 @@
 """The tables of one benchmark run."""
 
 import statistics
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import pandas as pd
 
@@ -10,6 +10,17 @@ from onehot_suite.report.ratios import Ratio
 from onehot_suite.stored.timings import Timing, Timings
 
 OUTPUTS = {"fresh": "A fresh output", "reused": "A reused output", "device": "On the device"}
+MEANINGS = {
+    "fresh": (
+        "The call returns a new array. Its memory may be that of an earlier output, which the "
+        "library kept in a memory pool."
+    ),
+    "reused": (
+        "The caller passes in the output. Most peers cannot take one, so each counts with its "
+        "best time for either kind of output."
+    ),
+    "device": "The indices and the output stay in the device's memory.",
+}
 MEASURED = (
     *("workload", "regime", "target", "role", "form", "extra_steps", "median_s", "low_s", "high_s"),
     *("processes", "setup_s", "first_call_s", "fetch_s", "peak_bytes", "untouched"),
@@ -89,15 +100,16 @@ def leaders_table(ranked: Sequence[Standing], ours: Collection[str]) -> pd.DataF
     return pd.DataFrame(rows).drop(columns="how it was called", errors="ignore")
 
 
-def means_table(means: Sequence[Mean], ours: Collection[str]) -> pd.DataFrame:
+def means_table(means: Iterable[Mean], ours: Collection[str]) -> pd.DataFrame:
     rows = [{"output": m.memory, "target": _name(m, ours), **readable_mean(m)} for m in means]
     return pd.DataFrame(rows)
 
 
 def untimed(timings: Timings) -> pd.DataFrame:
+    ours = {name for name, target in timings.targets.items() if target.kind == "in-house"}
     rows = [
         (
-            u.target,
+            f"{u.target} (ours)" if u.target in ours else u.target,
             ("WRONG: " if u.wrong else "") + (f"{u.form}: " if u.form else "") + u.reason,
             u.workload,
         )

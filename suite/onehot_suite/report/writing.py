@@ -34,6 +34,7 @@ from onehot_suite.stored.scan import Scan
 from onehot_suite.text import counted, first_and_more, in_words, numbered, one_line, printable
 
 _SCRIPTS_FOLDER = "bugs"
+_LONGEST_STEM = 120
 Cell = tuple[str, str]
 """A target and a case."""
 
@@ -114,7 +115,7 @@ def _write_scripts(scripts: Mapping[Cell, str], folder: Path) -> dict[Cell, str]
     paths: dict[Cell, str] = {}
     for cell, text in scripts.items():
         # With a hyphen in its name, a script cannot hide a module that it imports.
-        stem = "-".join(re.findall("[a-z0-9]+", " ".join(cell).lower()))
+        stem = "-".join(re.findall("[a-z0-9]+", " ".join(cell).lower()))[:_LONGEST_STEM]
         names = (f"{_SCRIPTS_FOLDER}/{name}.py" for name in numbered(stem, "-"))
         paths[cell] = next(name for name in names if name not in paths.values())
         write_text(folder / paths[cell], text)

@@ -91,7 +91,8 @@ def script(
         steps[len(starting) : -1] = map(_unjudged, steps[len(starting) : -1])
         text, now_used = listing(program, first, steps)
         if now_used <= used:
-            return _HEADING.format(target.name, seen_with or target.packages) + text
+            packages = target.packages if seen_with is None else seen_with
+            return _HEADING.format(target.name, packages) + text
         used |= now_used
 
 

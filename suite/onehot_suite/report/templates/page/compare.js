@@ -4,7 +4,6 @@
   const unfilled = new Map(); // A list may hold hundreds of cases, so it is filled when it opens.
   let tables, drawn;
 
-  const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
   const capitalized = (text) => text[0].toUpperCase() + text.slice(1);
   const rowOf = new Map(cases.map((row) => [row.id, row]));
 
@@ -119,6 +118,8 @@
     return [
       element("p", { className: "headline", role: "status" }, element("b", {}, headline(pair, operation, found)), " ",
         element("a", { href: addressOf({ from: to, to: from }, operation) }, "Swap the two.")),
+      found.compared && cases.some((row) => row.operation === operation && operation !== "one_hot")
+        ? element("p", { className: "quiet" }, implied) : "",
       ...part("Silent changes", "No error will tell you. Each target is judged by its own contract, so two that pass can differ.", cards(true)),
       ...part("Workaround for negative labels", "", advice.map(([aim, code]) =>
         element("div", { className: "workaround" }, element("p", {}, aim), element("pre", {}, code)))),

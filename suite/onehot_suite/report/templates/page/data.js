@@ -26,6 +26,11 @@ const cases = data.cases.map(([id, about, call, operation, tags, arguments_, col
   };
 });
 
+// How the output of any operation but one-hot is shown.
+const implied = data.implied.join(" ");
+
+const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+const verdictOf = (cell) => (cell.label === "known" ? `known ${cell.verdict}` : cell.label);
 const breaksAPromise = (cell) => ["fail", "crash", "timeout"].includes(cell.verdict);
 
 function element(tag, properties = {}, ...children) {

@@ -1,5 +1,6 @@
 // Shows one cell, or one case on every target, over whichever view is open.
 
+const PURPOSE = "The mistake that this case looks for, in any target";
 const closeDialog = () => go(addressWith({ case: "", on: "" }));
 const block = (text) => text && element("pre", {}, text);
 const linkTo = (state, words) => element("a", { href: addressWith(state, new URLSearchParams()) }, words);
@@ -36,12 +37,10 @@ function callFacts({ title, call, expected, actual }) {
 
 function cellFacts(row, target) {
   const cell = row.cells[target.column], deviation = deviations.get(cell.deviation), calls = cell.calls ?? [];
-  const label = cell.label === "known" ? `known ${cell.verdict}` : cell.label;
   const cause = deviation && linkTo({ view: "target", name: target.name, open: deviation.cause }, deviation.title);
-  const implied = "An output is shown as the one-hot that it implies, which has a 1 at the row or class that each index used.";
   return [
     factList([
-      ["Verdict", element("p", {}, signOf(cell.label), ` ${label}. ${verdicts.get(cell.label).meaning}`)],
+      ["Verdict", element("p", {}, signOf(cell.label), ` ${verdictOf(cell)}. ${verdicts.get(cell.label).meaning}`)],
       ["The call", block(row.call)],
       [breaksAPromise(cell) ? "What is wrong" : "Why", block(cell.detail)],
       ["The known fault", deviation && element("p", {}, cause, `. ${deviation.reason}`)],
@@ -50,7 +49,7 @@ function cellFacts(row, target) {
     ]),
     ...calls.map(callFacts),
     factList([
-      ["This case was written to catch this mistake, in any target", breaksAPromise(cell) && row.about],
+      [PURPOSE, breaksAPromise(cell) && row.about],
       ["To run it again", target.arguments && rerunCommand(`onehot-suite run --target ${target.arguments} ${row.arguments}`)],
       ["See also", element("p", {},
         element("a", { href: addressWith({ on: "" }) }, "This case on every target"), ", and ",
@@ -72,7 +71,7 @@ function caseFacts(row) {
   const groups = [...answers].sort((a, b) => rank(a) - rank(b));
   return [factList([
     ["The call", block(row.call)],
-    ["This case was written to catch this mistake, in any target", row.about],
+    [PURPOSE, row.about],
     ...groups.map(([heading, links]) => [heading, element("p", {}, ...links)]),
   ])];
 }

@@ -4,8 +4,6 @@ const FIRST_ROWS = 50;
 const MORE_ROWS = 200;
 let drawnMatrix;
 
-const verdictOf = (cell) => (cell.label === "known" ? `known ${cell.verdict}` : cell.label);
-
 // A verdict means what the legend says, so a known failure is "known" and not "fail".
 function hasVerdict(cell, wanted) {
   if (wanted === "broken") return breaksAPromise(cell);
@@ -60,8 +58,7 @@ function drawMatrix({ target: view, detail: filters }) {
   byId("frame").hidden = !rows.length;
   view.querySelector(".nothing").hidden = rows.length > 0;
   const where = columns.length === 1 ? columns[0].label : `${columns.length} targets`;
-  const count = `${rows.length} ${rows.length === 1 ? "case" : "cases"}`;
-  byId("count").textContent = rows.length ? `Showing ${shown.length} of ${count}, on ${where}.` : "";
+  byId("count").textContent = rows.length ? `Showing ${shown.length} of ${counted(rows.length, "case")}, on ${where}.` : "";
   byId("more").hidden = shown.length === rows.length;
   countHiddenColumns();
 }
@@ -79,7 +76,7 @@ function countHiddenColumns() {
   byId("sideways").hidden = !counts.earlier && !counts.later;
   for (const [id, count] of Object.entries(counts)) {
     byId(id).ariaDisabled = !count;
-    byId(id).querySelector("span").textContent = `${count} more ${count === 1 ? "target" : "targets"}`;
+    byId(id).querySelector("span").textContent = counted(count, "more target");
   }
 }
 
