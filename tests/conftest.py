@@ -89,7 +89,7 @@ def forked_workers(request, fork_server):
 
 
 @pytest.fixture
-def cli(tmp_path, monkeypatch, capsys):
+def cli(tmp_path, monkeypatch, capsys, few_rounds):
     """Runs the command in this process, in an empty folder."""
     from onehot_suite.cli import main
 
@@ -135,7 +135,7 @@ def compile_c(cli, tmp_path):
     return library
 
 
-@pytest.fixture(autouse=True, scope="session")
+@pytest.fixture(scope="session")
 def few_rounds():
     """No test is about speed, so none needs a narrow interval."""
     with pytest.MonkeyPatch.context() as patch:

@@ -19,7 +19,7 @@ WORKLOAD = {"id": "small", "indices": {"random": [0, 5]}, "shape": [64], "depth"
 
 
 @pytest.fixture(scope="session")
-def report(tmp_path_factory):
+def report(tmp_path_factory, few_rounds):
     """Of JAX's known bug and crash, a kernel's unexpected failures, timings and a history."""
     folder = tmp_path_factory.mktemp("report")
     (folder / "k.py").symlink_to(TESTS / "fakes/faulty.py")
