@@ -191,7 +191,9 @@ def report(session: nox.Session) -> None:
     out = "onehot-results/report"
     written = ("--strict", "--full", "-k", "not sweep/")
     run(session, "onehot-suite", "run", *written, *every_target(), f"--out={out}")
-    run(session, "onehot-suite", "bench", PROCESSES, f"--out={out}")
+    timed = [name for name, facts in declared_targets().items() if facts.get("timed")]
+    timed.append("cpp@onehot")  # The same kernel again, which shows how exact the figures are.
+    run(session, "onehot-suite", "bench", PROCESSES, *targets(*timed), f"--out={out}")
     files = (f"{out}/results.json", f"{out}/timings.json")
     histories = (f"reports/history/{target}/history.json" for target in HISTORIES)
     shutil.rmtree("reports/bugs", ignore_errors=True)  # Or a fixed bug's script would stay.

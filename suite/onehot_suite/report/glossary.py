@@ -9,7 +9,7 @@ WORDS = {
         "One-hot, or an embedding, a gather, a scatter or a loss. Each of those is judged by the "
         "one-hot that it implies, in which the class is the row that it used."
     ),
-    "case": "One call of an operation, or one data pipeline that makes calls of one-hot.",
+    "case": "One call of an operation, a short series of calls, or one data pipeline.",
     "sweep": (
         "Cases that the suite generates from a seed, to try sizes, types and layouts in "
         "combination. One that fails is shrunk to the smallest call that still fails."
