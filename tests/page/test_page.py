@@ -150,7 +150,7 @@ def test_a_target_has_a_view_of_its_own(visit):
     view.get_by_role("link", name="jax", exact=True).click()
     for words in ("jax.nn.one_hot", "A negative index gives an all-off row.", "regressed", "small"):
         expect(view).to_contain_text(words)
-    view.locator("summary").first.click()
+    view.get_by_role("link", name="JAX counts the classes in the type of the indices").click()
     expect(view.get_by_role("link", name=f"{BUG} on jax")).to_be_visible()
 
 

@@ -114,6 +114,7 @@ def test_an_expected_value_has_its_type(today):
 
 def test_no_text_is_the_name_of_a_symptom_or_a_class_without_its_depth(today):
     data = json.loads(matrix_json(today))
+    data["texts"] = ["\n".join(data["lines"][at] for at in text) for text in data["texts"]]
     symptoms = {result.symptom for result in today.results if "-" in str(result.symptom)}
     for text in data["texts"]:
         assert not re.search(r"hot at|digest", text)
@@ -152,7 +153,7 @@ def test_targets_are_grouped_by_every_call_of_a_case(today):
 
 
 def test_no_cell_points_to_what_it_does_not_show(results):
-    texts = json.loads(matrix_json(results))["texts"]
+    texts = json.loads(matrix_json(results))["lines"]
     assert [text for text in texts if text == "value" or re.search(r"(below|above)\.", text)] == []
 
 

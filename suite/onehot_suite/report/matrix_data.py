@@ -1,4 +1,4 @@
-"""The case-by-target matrix as data for the page's script. Like cells are stored once."""
+"""The case-by-target matrix as data for the page's script. Like cells and lines are shared."""
 
 import json
 import shlex
@@ -27,6 +27,7 @@ def matrix_json(results: Results) -> str:
     """Safe inside a <script> element, with one case a line."""
     cases, texts = by_case(results), dict[str, int]()
     rows = [_row(name, cases.get(name, []), results, texts) for name in {**cases, **results.cases}]
+    lines = dict[str, int]()
     parts: dict[str, list[Any]] = {
         "verdicts": [[label, *words] for label, words in VERDICTS.items()],
         "implied": [IMPLIED, NAN],
@@ -40,7 +41,8 @@ def matrix_json(results: Results) -> str:
             for name, deviation in cause.deviations.items()
         ],
         "cases": rows,
-        "texts": list(texts),
+        "texts": [[lines.setdefault(line, len(lines)) for line in t.split("\n")] for t in texts],
+        "lines": list(lines),
     }
     body = ",\n".join(
         f'"{key}": [\n' + ",\n".join(map(_dump, items)) + "]" for key, items in parts.items()

@@ -8,9 +8,10 @@ const deviations = new Map(data.deviations.map(([id, title, reason, cause]) => [
 const targets = data.targets.map(([name, arguments_, isOurs], column) => (
   { name, arguments: arguments_, column, label: isOurs ? `${name} (ours)` : name }
 ));
+const texts = data.texts.map((lines) => lines.map((at) => data.lines[at]).join("\n"));
 const cases = data.cases.map(([id, about, call, operation, tags, arguments_, columns, kinds]) => {
   const cells = kinds.map((kind) => {
-    const [label, verdict, answer, detail, adapted, deviation, ...rest] = kind.map((at) => data.texts[at]);
+    const [label, verdict, answer, detail, adapted, deviation, ...rest] = kind.map((at) => texts[at]);
     const calls = [];
     while (rest.length) {
       const [title, call, expected, actual] = rest.splice(0, 4);
