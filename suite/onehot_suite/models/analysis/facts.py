@@ -128,6 +128,8 @@ def origins_of(facts: Iterable[Fact]) -> tuple[Tensor, ...]:
 
 def position_in(size: Fact, tensor: Tensor) -> Fact:
     """Of a tensor that holds places along an axis of this size."""
+    if size.ranges.single == 1:
+        return Fact.number(0)
     bound = None if size.equals is None else Bound(size.equals, from_zero=True)
     ranges = Ranges.between(0, max(size.ranges.high - 1, 0)).stored_as(tensor.dtype)
     return Fact(ranges, (tensor, *size.lengths), bound=bound if ranges.low >= 0 else None)
