@@ -88,3 +88,13 @@ def test_a_reused_output_is_held_against_each_peers_best_of_either_kind(timings)
     speeds = {name: row.against_peer.value for name, row in rows.items()}
     assert speeds == {"ceiling": 8, "cpp": 4, "jax": 1, "torch": 0.2}
     assert (rows["jax"].of_ceiling.value, rows["cpp"].fastest_peer) == (1 / 8, "jax")
+
+
+def test_a_certain_loss_is_the_worst_case_before_an_uncertain_one(timings):
+    certain, uncertain = (
+        by_target(timings({("cpp", "fresh"): own, ("jax", "fresh"): [1, 1, 1]}))["cpp"]
+        for own in ([2, 2, 2], [0.5, 3, 4])
+    )
+    uncertain.timing.workload = "another"
+    [mean] = means([uncertain, certain])
+    assert mean.at_worst.value == 0.5

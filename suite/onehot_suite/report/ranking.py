@@ -125,7 +125,8 @@ def _mean(its: Sequence[Standing]) -> Mean:
         of_ceiling=geometric_mean(shares) if shares else None,
         workloads=len(its),
         against_peer=geometric_mean(speeds) if speeds else None,
-        at_worst=min(speeds, key=lambda ratio: ratio.value, default=None),
+        # A loss that is certain must not hide behind a lower figure that is called level.
+        at_worst=min(speeds, key=lambda ratio: (ratio.interval[1] >= 1, ratio.value), default=None),
     )
 
 

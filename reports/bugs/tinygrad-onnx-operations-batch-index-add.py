@@ -1,0 +1,199 @@
+"""Reproduces one call. It exits with 1 if the answer is wrong, and with 0 if it is right."""
+# Seen in 'tinygrad-onnx', with {'tinygrad': '0.14.0', 'onnx': '1.24.0', 'numpy': '2.4.6', 'ml_dtypes': '0.6.0', 'python': '3.11.7'}.
+
+import math
+import mmap
+import os
+import signal
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+from types import SimpleNamespace
+
+STARTING, CALLING, RETURNED = range(3)
+progress = mmap.mmap(-1, 1)
+
+variables = {'CI': 'true', 'DO_NOT_TRACK': '1', 'ORT_DISABLE_TELEMETRY': '1', 'DEV': 'PYTHON'}
+os.environ.update(variables)
+# The rest runs in a child, so that a crash or a hang also ends in status 1.
+if (child := os.fork()):
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    if progress[0] == STARTING:
+        sys.exit(2)
+    if status < 0:
+        sys.exit(f'WRONG: the process was killed by {signal.Signals(-status).name}')
+    sys.exit('WRONG: the call ended the process' if progress[0] == CALLING else status)
+
+import numpy as np
+from onnx import TensorProto, helper, numpy_helper
+from tinygrad import Device, Tensor, dtypes
+from tinygrad.nn.onnx import OnnxRunner
+
+SECONDS = 600
+
+class Misuse(Exception):
+
+    def __init__(self, symptom, detail):
+        super().__init__(detail)
+        self.symptom = symptom
+
+class Unsupported(Exception):
+    pass
+
+@contextmanager
+def attempt(want):
+    progress[0] = CALLING
+    signal.alarm(SECONDS)
+    try:
+        yield
+    except Exception as error:
+        progress[0] = RETURNED
+        if isinstance(error, Misuse):
+            sys.exit(f'WRONG: {error}')
+        print(f'raised {type(error).__name__}: {error}')
+        if isinstance(error, Unsupported):
+            sys.exit(2)
+        sys.exit('WRONG: this call is valid, and must give a value')
+    progress[0] = RETURNED
+
+def implied_one_hot(call, result):
+    count, depth = (6, 4)
+    places, got = (np.arange(count)[:, None], result.astype(np.float64))
+    with np.errstate(invalid='ignore'):
+        hot = np.where(((got.T[:count] == 0) | (got.T[:count] == 1)).all(1, keepdims=True), abs(got.T[:count]), np.nan)
+    return hot.astype(result.dtype, copy=False).reshape((2, 3, 4))
+
+def as_one_hot(call, result):
+    if result.shape not in (shapes := [(4, 6)]):
+        raise Misuse('wrong-shape', f'expected a result of shape {shapes[0]}, got {result.shape}')
+    if result.dtype.kind != 'f':
+        raise Misuse('wrong-dtype', f'expected a result in float32, got {result.dtype}')
+    if result[:, 6:].any():
+        raise Misuse('wrong-value', 'the result is not 0 in a column to which nothing was added')
+    return implied_one_hot(call, result)
+
+def _placed(value):
+    is_nowhere = isinstance(value, Tensor) and value.device is None
+    return value.clone(Device.DEFAULT) if is_nowhere else value
+
+class _Runner(OnnxRunner):
+
+    def _get_python_const(self, name, *rest):
+        self.graph_values[name] = _placed(self.graph_values[name])
+        return super()._get_python_const(name, *rest)
+
+def dtype_named(name):
+    import ml_dtypes
+    return np.dtype(ml_dtypes.bfloat16)
+
+def _fetched(output):
+    is_bfloat16 = output.dtype == dtypes.bfloat16
+    data = _placed(output.bitcast(dtypes.uint16) if is_bfloat16 else output).numpy()
+    return data.view(dtype_named('bfloat16')) if is_bfloat16 else data
+
+_GUARD_ELEMENTS, _GUARD_VALUE = (2048, -0.5)
+
+def guarded(values):
+    memory = np.full(values.size + 4096, _GUARD_VALUE, np.float32)
+    memory[_GUARD_ELEMENTS:-2048] = values.ravel()
+    return memory[_GUARD_ELEMENTS:-2048].reshape(values.shape)
+
+def _columns(shape, depth, is_open):
+    width = max(math.prod(shape), 1)
+    return np.eye(math.prod(shape), width).reshape(*shape, width)
+
+def operand(self):
+    is_open = False
+    return guarded(_columns((2, 3), 4, is_open))
+
+def named_inputs(self):
+    inputs = {'indices': self.indices}
+    inputs['updates'] = operand(self)
+    return inputs
+
+def build_from(model):
+    loaded = _Runner(model if isinstance(model, Path) else Tensor(model))
+    return lambda call: list(map(_fetched, loaded(dict(zip(loaded.graph_inputs, list(named_inputs(call).values())))).values()))[0]
+
+TABLE_WIDTH = 4
+
+def _embed_layer_normalization(call):
+    inputs = ['ids', 'ids', 'zeros', 'zeros', 'zeros', 'scale', 'scale', '', 'ids']
+    inputs[None.input] = 'indices'
+    inputs[{0: 2, 1: 4, 8: 3}[None.input]] = 'table'
+    node = helper.make_node('OneHot', inputs, ['normal', 'mask', 'hot'], domain='com.microsoft')
+    return ([node], {'table': operand(call), 'ids': np.zeros((2, 3), np.int32), 'zeros': np.zeros((3, 4), np.float32), 'scale': np.ones(TABLE_WIDTH, np.float32)})
+
+def _gather_block_quantized(call):
+    how = {'domain': 'com.microsoft', 'block_size': 16}
+    nodes = [helper.make_node('OneHot', ['ones', 'indices', 'table'], ['blocks'], **how), helper.make_node('Gather', ['blocks', 'firsts'], ['hot'], axis=2)]
+    ones = np.full((4, 32), 153, np.uint8)
+    return (nodes, {'table': operand(call), 'ones': ones, 'firsts': np.arange(TABLE_WIDTH) * 16})
+
+def _only_in_tflite(call):
+    raise Unsupported('ONNX has no OneHot')
+
+_OTHER_SPELLINGS = {'EmbedLayerNormalization': _embed_layer_normalization, 'GatherBlockQuantized': _gather_block_quantized, 'EMBEDDING_LOOKUP': _only_in_tflite, 'UNSORTED_SEGMENT_SUM': _only_in_tflite}
+
+def _on_column(call, axis, nodes, **constants):
+    unsqueeze = helper.make_node('Unsqueeze', ['indices', 'axes'], ['column'])
+    return ([unsqueeze, *nodes], {'axes': np.array([2], np.int64), **constants})
+
+def _index_add(call):
+    node = helper.make_node('ScatterND', ['zeros', 'column', 'updates'], ['hot'], reduction='add')
+    zeros = np.zeros((4, 6), np.float32)
+    return _on_column(call, 2, [node], zeros=zeros)
+
+def _parts(call):
+    if 'OneHot' in _OTHER_SPELLINGS:
+        return _OTHER_SPELLINGS['OneHot'](call)
+    return _index_add(call)
+
+STRING = np.dtype('U64')
+
+def _element_type(dtype):
+    if dtype.name == 'bfloat16':
+        return int(TensorProto.BFLOAT16)
+    if dtype == STRING:
+        return int(TensorProto.STRING)
+    return int(helper.np_dtype_to_tensor_dtype(np.dtype(dtype.name)))
+
+def one_hot_model(call):
+    opset = 18
+    nodes, constants = _parts(call)
+    given = named_inputs(call)
+    inputs = [helper.make_tensor_value_info(name, _element_type(given[name].dtype), [f'size{a}' if n is None else n for a, n in enumerate(s)]) for name, s in zip(given, [(2, 3), (2, 3, 6)])]
+    initializers = [numpy_helper.from_array(value, name) for name, value in constants.items() if name not in given]
+    graph = helper.make_graph(nodes, 'index_add', inputs, [helper.make_tensor_value_info('hot', int(helper.np_dtype_to_tensor_dtype(np.dtype('float32'))), None)], initializers)
+    opsets = [helper.make_opsetid('', opset)]
+    ir_version = max(helper.find_min_ir_version_for(opsets), 4)
+    model = helper.make_model(graph, opset_imports=opsets, ir_version=ir_version)
+    return bytes(model.SerializeToString())
+
+def check(got, call, want):
+    # `classes` has the hot class of each index, or -1 for all off. Below -1, any row will do.
+    values = np.array([call.off_value, call.on_value], call.dtype)
+    if (got.dtype, got.shape) != (values.dtype, (2, 3, 4)):
+        sys.exit(f'WRONG: expected {values.dtype} (2, 3, 4)')
+    rows, bits = (np.moveaxis(got, want.axis, -1).copy(), f'V{got.itemsize}')
+    is_hot = want.classes[..., None] == np.arange(rows.shape[-1])
+    right = np.where(is_hot, values[1:], values[:1])
+    promised = want.classes >= -1
+    wrong = (rows.view(bits) != right.view(bits)) & ((rows == rows) | (right == right))
+    for row in map(tuple, np.argwhere(wrong.any(-1) & promised)):
+        at, index = (np.flatnonzero(wrong[row])[:8], call.indices.reshape(rows.shape[:-1])[row])
+        sys.exit(f'WRONG: index {index} has {rows[row][at]} at {at}, not {right[row][at]}')
+
+call = SimpleNamespace(indices=np.array([0, 3, 1, 2, 2, 0], np.dtype('int64')).reshape((2, 3)), depth=4, axis=-1, on_value=np.float32(1.0), off_value=np.float32(0.0), dtype=np.dtype('float32'), operation='index_add')
+want = SimpleNamespace(kind='value', classes=np.array([0, 3, 1, 2, 2, 0], np.dtype('int64')).reshape((2, 3)), shape=(2, 3, 4), axis=-1)
+before = call.indices.tobytes()
+with attempt(want):
+    try:
+        got = np.asarray(build_from(one_hot_model(call))(call))
+    finally:
+        if call.indices.tobytes() != before:
+            sys.exit('WRONG: the indices were changed')
+    print(f'got {got.dtype} {got.shape}\n{got}')
+    # Each element of the operand names its own place, so the result shows what was used.
+    got = as_one_hot(call, got)
+check(got, call, want)

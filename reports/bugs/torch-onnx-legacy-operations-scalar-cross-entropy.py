@@ -1,0 +1,197 @@
+"""Reproduces one call. It exits with 1 if the answer is wrong, and with 0 if it is right."""
+# Seen in 'torch-onnx-legacy', with {'torch': '2.13.0+cpu', 'onnx': '1.24.0', 'onnxruntime': '1.32.0', 'numpy': '2.4.6', 'ml_dtypes': '0.6.0', 'python': '3.11.7'}.
+
+import ctypes
+import inspect
+import io
+import math
+import mmap
+import os
+import signal
+import sys
+from contextlib import contextmanager
+from types import SimpleNamespace
+
+STARTING, CALLING, RETURNED = range(3)
+progress = mmap.mmap(-1, 1)
+
+variables = {'CI': 'true', 'DO_NOT_TRACK': '1', 'ORT_DISABLE_TELEMETRY': '1'}
+os.environ.update(variables)
+# The rest runs in a child, so that a crash or a hang also ends in status 1.
+if (child := os.fork()):
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    if progress[0] == STARTING:
+        sys.exit(2)
+    if status < 0:
+        sys.exit(f'WRONG: the process was killed by {signal.Signals(-status).name}')
+    sys.exit('WRONG: the call ended the process' if progress[0] == CALLING else status)
+
+import numpy as np
+import onnxruntime
+import torch
+from torch.nn import functional
+
+SECONDS = 600
+
+class Misuse(Exception):
+
+    def __init__(self, symptom, detail):
+        super().__init__(detail)
+        self.symptom = symptom
+
+@contextmanager
+def attempt(want):
+    progress[0] = CALLING
+    signal.alarm(SECONDS)
+    try:
+        yield
+    except Exception as error:
+        progress[0] = RETURNED
+        if isinstance(error, Misuse):
+            sys.exit(f'WRONG: {error}')
+        print(f'raised {type(error).__name__}: {error}')
+        sys.exit('WRONG: this call is valid, and must give a value')
+    progress[0] = RETURNED
+
+def _marked(rows, is_zero, depth):
+    row = rows[:, 0]
+    is_named = (row == rows.T).all(0) & (row >= 0) & (row < depth) & (row % 1 == 0)
+    hot = np.zeros((len(rows), depth), np.float32)
+    hot[is_named, row[is_named].astype(int)] = 1
+    hot[~is_named & ~is_zero.all(1)] = np.nan
+    return hot
+
+def _steps_down(losses, depth):
+    step = 1
+    steps = (losses - np.log(np.exp(-1 * np.arange(depth)).sum())) / step
+    whole = steps.round()
+    return np.where((abs(steps - whole) < 0.25) & (whole >= 0) & (whole < depth), whole, np.nan)
+
+def implied_one_hot(call, result):
+    count, depth = (1, 3)
+    places, got = (np.arange(count)[:, None], result.astype(np.float64))
+    with np.errstate(invalid='ignore'):
+        got = got.reshape(count, 1)
+        hot = _marked((_steps_down(got, depth) + places) % depth, got == 0, depth)
+    return hot.astype(result.dtype, copy=False).reshape((3,))
+
+def as_one_hot(call, result):
+    if result.shape not in (shapes := [()]):
+        raise Misuse('wrong-shape', f'expected a result of shape {shapes[0]}, got {result.shape}')
+    if result.dtype.kind != 'f':
+        raise Misuse('wrong-dtype', f'expected a result in float32, got {result.dtype}')
+    return implied_one_hot(call, result)
+
+_BFLOAT16 = 'tensor(bfloat16)'
+
+def dtype_named(name):
+    import ml_dtypes
+    return np.dtype(ml_dtypes.bfloat16)
+
+def _array(value):
+    if value.data_type() != _BFLOAT16:
+        return np.asarray(value.numpy())
+    data = ctypes.string_at(value.data_ptr(), 2 * math.prod(value.shape()))
+    return np.frombuffer(data, dtype_named('bfloat16')).reshape(value.shape())
+
+def run(loaded, inputs):
+    named = {x.name: array for x, array in zip(loaded.get_inputs(), inputs)}
+    if all((output.type != _BFLOAT16 for output in loaded.get_outputs())):
+        return list(map(np.asarray, loaded.run(None, named)))
+    values = {k: onnxruntime.OrtValue.ortvalue_from_numpy(v.copy()) for k, v in named.items()}
+    outputs = loaded.run_with_ort_values(None, values)
+    return list(map(_array, outputs))
+
+_GUARD_ELEMENTS, _GUARD_VALUE = (2048, -0.5)
+
+def guarded(values):
+    memory = np.full(values.size + 4096, _GUARD_VALUE, np.float32)
+    memory[_GUARD_ELEMENTS:-2048] = values.ravel()
+    return memory[_GUARD_ELEMENTS:-2048].reshape(values.shape)
+
+def _numbered(*shape):
+    return np.arange(1, math.prod(shape) + 1).reshape(shape)
+
+_LOGIT_SPAN = 64
+
+def _logits(shape, depth, is_open):
+    steps = (np.arange(depth) - (_numbered(*shape, 1) - 1)) % depth
+    return np.asarray(steps * -min(1, _LOGIT_SPAN / depth))
+
+def shape(self):
+    dims = self.indices.shape
+    return (*dims[:self.axis % (self.indices.ndim + 1)], self.depth, *dims[self.axis % (self.indices.ndim + 1):])
+
+def operand(self):
+    is_open = False
+    return guarded(_logits(self.indices.shape, shape(self)[-1], is_open))
+
+def named_inputs(self):
+    inputs = {'indices': self.indices}
+    inputs['logits'] = operand(self)
+    return inputs
+
+def build_from(model):
+    loaded = onnxruntime.InferenceSession(model, None, providers=['CPUExecutionProvider'])
+    return lambda call: run(loaded, list(named_inputs(call).values()))[0]
+
+_HAS_TWO_EXPORTERS = 'dynamo' in inspect.signature(torch.onnx.export).parameters
+
+def replace(record, **changes):
+    return SimpleNamespace(**vars(record) | changes)
+
+def example(call):
+    shape = []
+    indices = torch.from_numpy(call.indices)
+    labels = torch.zeros_like(indices)
+    others = list(named_inputs(replace(call, indices=np.zeros(shape, call.indices.dtype))).values())[1:]
+    return (labels, *map(torch.tensor, others))
+
+def _cross_entropy(labels, logits, depth):
+    classes_second = logits.movedim(labels.dim(), 1) if labels.dim() > 1 else logits
+    return functional.cross_entropy(classes_second, labels, reduction='none')
+
+class WithOperand(torch.nn.Module):
+
+    def __init__(self, call):
+        super().__init__()
+        self.spelling, self.depth = (_cross_entropy, call.depth)
+
+    def forward(self, indices, operand):
+        return self.spelling(indices, operand, self.depth)
+
+def export(call):
+    file, choice = (io.BytesIO(), {'dynamo': False} if _HAS_TWO_EXPORTERS else {})
+    names, sizes = (list(named_inputs(call)), {axis: f'size{axis}' for axis in ()})
+    dynamic = {name: sizes for name, batched in zip(names, [True, True]) if batched}
+    axes = {'input_names': names, 'dynamic_axes': dynamic}
+    torch.onnx.export(WithOperand(call).eval(), example(call), file, **axes, **choice)
+    return file.getvalue()
+
+def check(got, call, want):
+    # `classes` has the hot class of each index, or -1 for all off. Below -1, any row will do.
+    values = np.array([call.off_value, call.on_value], call.dtype)
+    if (got.dtype, got.shape) != (values.dtype, (3,)):
+        sys.exit(f'WRONG: expected {values.dtype} (3,)')
+    rows, bits = (np.moveaxis(got, want.axis, -1).copy(), f'V{got.itemsize}')
+    is_hot = want.classes[..., None] == np.arange(rows.shape[-1])
+    right = np.where(is_hot, values[1:], values[:1])
+    promised = want.classes >= -1
+    wrong = (rows.view(bits) != right.view(bits)) & ((rows == rows) | (right == right))
+    for row in map(tuple, np.argwhere(wrong.any(-1) & promised)):
+        at, index = (np.flatnonzero(wrong[row])[:8], call.indices.reshape(rows.shape[:-1])[row])
+        sys.exit(f'WRONG: index {index} has {rows[row][at]} at {at}, not {right[row][at]}')
+
+call = SimpleNamespace(indices=np.array([1], np.dtype('int64')).reshape(()), depth=3, axis=-1, on_value=np.float32(1.0), off_value=np.float32(0.0), dtype=np.dtype('float32'), operation='cross_entropy')
+want = SimpleNamespace(kind='value', classes=np.array([1], np.dtype('int64')).reshape(()), shape=(3,), axis=-1)
+before = call.indices.tobytes()
+with attempt(want):
+    try:
+        got = np.asarray(build_from(export(call))(call))
+    finally:
+        if call.indices.tobytes() != before:
+            sys.exit('WRONG: the indices were changed')
+    print(f'got {got.dtype} {got.shape}\n{got}')
+    # Each element of the operand names its own place, so the result shows what was used.
+    got = as_one_hot(call, got)
+check(got, call, want)

@@ -1,0 +1,90 @@
+"""Reproduces one call. It exits with 1 if the answer is wrong, and with 0 if it is right."""
+# Seen in 'tvm', with {'tvm': '0.27.0.post1', 'numpy': '2.4.6', 'ml_dtypes': '0.6.0', 'python': '3.11.7'}.
+
+import mmap
+import os
+import signal
+import sys
+from contextlib import contextmanager
+from types import SimpleNamespace
+
+STARTING, CALLING, RETURNED = range(3)
+progress = mmap.mmap(-1, 1)
+
+variables = {'CI': 'true', 'DO_NOT_TRACK': '1', 'ORT_DISABLE_TELEMETRY': '1'}
+os.environ.update(variables)
+# The rest runs in a child, so that a crash or a hang also ends in status 1.
+if (child := os.fork()):
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    if progress[0] == STARTING:
+        sys.exit(2)
+    if status < 0:
+        sys.exit(f'WRONG: the process was killed by {signal.Signals(-status).name}')
+    sys.exit('WRONG: the call ended the process' if progress[0] == CALLING else status)
+
+import numpy as np
+import tvm
+from tvm import relax
+
+SECONDS = 600
+
+@contextmanager
+def attempt(want):
+    progress[0] = CALLING
+    signal.alarm(SECONDS)
+    try:
+        yield
+    except Exception as error:
+        progress[0] = RETURNED
+        print(f'raised {type(error).__name__}: {error}')
+        sys.exit('WRONG: this call is valid, and must give a value')
+    progress[0] = RETURNED
+
+def _expression(call, inputs):
+    off, on = (tvm.tirx.const(value, 'float32') for value in np.array([call.off_value, call.on_value], call.dtype).tolist())
+    return relax.op.one_hot(inputs[0], on, off, call.depth, call.axis)
+
+def _module(call):
+    sizes = [tvm.tirx.Var(f'size{axis}', 'int64') for axis in range(2)]
+    inputs = []
+    for (name, array), declared in zip({'indices': call.indices}.items(), [(2, 3)]):
+        shape = [sizes[axis] if n is None else n for axis, n in enumerate(declared)]
+        inputs.append(relax.Var(name, relax.TensorType(shape, array.dtype.name)))
+    builder = relax.BlockBuilder()
+    with builder.function('main', inputs):
+        builder.emit_func_output(builder.emit(_expression(call, inputs)))
+    return builder.get()
+
+def run(machine, inputs):
+    outputs = machine['main'](*map(tvm.runtime.tensor, inputs))
+    return [each.numpy() for each in ([outputs] if hasattr(outputs, 'numpy') else outputs)]
+
+def build(call):
+    compiled = relax.VirtualMachine(tvm.compile(_module(call), target='llvm'), tvm.cpu())
+    return lambda each: run(compiled, [each.indices])[0]
+
+def check(got, call, want):
+    # `classes` has the hot class of each index, or -1 for all off. Below -1, any row will do.
+    values = np.array([call.off_value, call.on_value], call.dtype)
+    if (got.dtype, got.shape) != (values.dtype, (2, 4, 3)):
+        sys.exit(f'WRONG: expected {values.dtype} (2, 4, 3)')
+    rows, bits = (np.moveaxis(got, want.axis, -1).copy(), f'V{got.itemsize}')
+    is_hot = want.classes[..., None] == np.arange(rows.shape[-1])
+    right = np.where(is_hot, values[1:], values[:1])
+    promised = want.classes >= -1
+    wrong = (rows.view(bits) != right.view(bits)) & ((rows == rows) | (right == right))
+    for row in map(tuple, np.argwhere(wrong.any(-1) & promised)):
+        at, index = (np.flatnonzero(wrong[row])[:8], call.indices.reshape(rows.shape[:-1])[row])
+        sys.exit(f'WRONG: index {index} has {rows[row][at]} at {at}, not {right[row][at]}')
+
+call = SimpleNamespace(indices=np.array([0, 3, 1, 2, 2, 0], np.dtype('int64')).reshape((2, 3)), depth=4, axis=-2, on_value=np.float32(1.0), off_value=np.float32(0.0), dtype=np.dtype('float32'))
+want = SimpleNamespace(classes=np.array([0, 3, 1, 2, 2, 0], np.dtype('int64')).reshape((2, 3)), shape=(2, 4, 3), axis=-2)
+before = call.indices.tobytes()
+with attempt(want):
+    try:
+        got = np.asarray(build(call)(call))
+    finally:
+        if call.indices.tobytes() != before:
+            sys.exit('WRONG: the indices were changed')
+    print(f'got {got.dtype} {got.shape}\n{got}')
+check(got, call, want)

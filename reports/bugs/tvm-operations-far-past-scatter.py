@@ -1,0 +1,139 @@
+"""Reproduces one call. It exits with 1 if the answer is wrong, and with 0 if it is right."""
+# Seen in 'tvm', with {'tvm': '0.27.0.post1', 'numpy': '2.4.6', 'ml_dtypes': '0.6.0', 'python': '3.11.7'}.
+
+import math
+import mmap
+import os
+import signal
+import sys
+from contextlib import contextmanager
+from types import SimpleNamespace
+
+STARTING, CALLING, RETURNED = range(3)
+progress = mmap.mmap(-1, 1)
+
+variables = {'CI': 'true', 'DO_NOT_TRACK': '1', 'ORT_DISABLE_TELEMETRY': '1'}
+os.environ.update(variables)
+# The rest runs in a child, so that a crash or a hang also ends in status 1.
+if (child := os.fork()):
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    if progress[0] == STARTING:
+        sys.exit(2)
+    if status < 0:
+        sys.exit(f'WRONG: the process was killed by {signal.Signals(-status).name}')
+    sys.exit('WRONG: the call ended the process' if progress[0] == CALLING else status)
+
+import numpy as np
+import tvm
+from tvm import relax
+from tvm.relax import op
+
+SECONDS = 600
+
+class Misuse(Exception):
+
+    def __init__(self, symptom, detail):
+        super().__init__(detail)
+        self.symptom = symptom
+
+@contextmanager
+def attempt(want):
+    progress[0] = CALLING
+    signal.alarm(SECONDS)
+    try:
+        yield
+    except Exception as error:
+        progress[0] = RETURNED
+        if isinstance(error, Misuse):
+            sys.exit(f'WRONG: {error}')
+        print(f'raised {type(error).__name__}: {error}')
+        sys.exit(0)
+    progress[0] = RETURNED
+
+def _if_binary(hot):
+    return np.where(((hot == 0) | (hot == 1)).all(1, keepdims=True), abs(hot), np.nan)
+
+def implied_one_hot(call, result):
+    count, depth = (3, 150)
+    places, got = (np.arange(count)[:, None], result.astype(np.float64))
+    with np.errstate(invalid='ignore'):
+        hot = _if_binary(got.reshape(count, depth) / (places + 1))
+    return hot.astype(result.dtype, copy=False).reshape((3, 150))
+
+def as_one_hot(call, result):
+    if result.shape not in (shapes := [(3, 150)]):
+        raise Misuse('wrong-shape', f'expected a result of shape {shapes[0]}, got {result.shape}')
+    if result.dtype.kind != 'f':
+        raise Misuse('wrong-dtype', f'expected a result in float32, got {result.dtype}')
+    return implied_one_hot(call, result)
+
+_GUARD_ELEMENTS, _GUARD_VALUE = (2048, -0.5)
+
+def guarded(values):
+    memory = np.full(values.size + 4096, _GUARD_VALUE, np.float32)
+    memory[_GUARD_ELEMENTS:-2048] = values.ravel()
+    return memory[_GUARD_ELEMENTS:-2048].reshape(values.shape)
+
+def _numbered(*shape):
+    return np.arange(1, math.prod(shape) + 1).reshape(shape)
+
+def named_inputs(self):
+    inputs = {'indices': self.indices}
+    inputs['updates'] = guarded(_numbered(*(3,)))
+    return inputs
+
+def bound(call, spelling, as_weight):
+    depth = 150
+    return lambda indices, operand: spelling(indices, operand, depth)
+
+def _scatter(indices, updates, depth):
+    zeros = op.zeros([*indices.ty.shape, depth], 'float32')
+    places, values = (op.expand_dims(indices, -1), op.expand_dims(updates, -1))
+    return op.scatter_elements(zeros, places, values, indices.ty.ndim)
+
+def _module(call):
+    sizes = [tvm.tirx.Var(f'size{axis}', 'int64') for axis in range(1)]
+    inputs = []
+    for (name, array), declared in zip(named_inputs(call).items(), [(3,), (3,)]):
+        shape = [sizes[axis] if n is None else n for axis, n in enumerate(declared)]
+        inputs.append(relax.Var(name, relax.TensorType(shape, array.dtype.name)))
+    builder = relax.BlockBuilder()
+    with builder.function('main', inputs):
+        builder.emit_func_output(builder.emit(bound(call, _scatter, relax.const)(*inputs)))
+    return builder.get()
+
+def run(machine, inputs):
+    outputs = machine['main'](*map(tvm.runtime.tensor, inputs))
+    return [each.numpy() for each in ([outputs] if hasattr(outputs, 'numpy') else outputs)]
+
+def build(call):
+    compiled = relax.VirtualMachine(tvm.compile(_module(call), target='llvm'), tvm.cpu())
+    return lambda each: run(compiled, list(named_inputs(each).values()))[0]
+
+def check(got, call, want):
+    # `classes` has the hot class of each index, or -1 for all off. Below -1, any row will do.
+    values = np.array([call.off_value, call.on_value], call.dtype)
+    if (got.dtype, got.shape) != (values.dtype, (3, 150)):
+        sys.exit(f'WRONG: expected {values.dtype} (3, 150)')
+    rows, bits = (np.moveaxis(got, want.axis, -1).copy(), f'V{got.itemsize}')
+    is_hot = want.classes[..., None] == np.arange(rows.shape[-1])
+    right = np.where(is_hot, values[1:], values[:1])
+    promised = want.classes >= -1
+    wrong = (rows.view(bits) != right.view(bits)) & ((rows == rows) | (right == right))
+    for row in map(tuple, np.argwhere(wrong.any(-1) & promised)):
+        at, index = (np.flatnonzero(wrong[row])[:8], call.indices.reshape(rows.shape[:-1])[row])
+        sys.exit(f'WRONG: index {index} has {rows[row][at]} at {at}, not {right[row][at]}')
+
+call = SimpleNamespace(indices=np.array([2, 0, 2000000000], np.dtype('int64')), depth=150, axis=-1, on_value=np.float32(1.0), off_value=np.float32(0.0), dtype=np.dtype('float32'), operation='scatter')
+want = SimpleNamespace(kind='undefined', classes=np.array([2, 0, -3], np.dtype('int64')), shape=(3, 150), axis=-1)
+before = call.indices.tobytes()
+with attempt(want):
+    try:
+        got = np.asarray(build(call)(call))
+    finally:
+        if call.indices.tobytes() != before:
+            sys.exit('WRONG: the indices were changed')
+    print(f'got {got.dtype} {got.shape}\n{got}')
+    # Each element of the operand names its own place, so the result shows what was used.
+    got = as_one_hot(call, got)
+check(got, call, want)
