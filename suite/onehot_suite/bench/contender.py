@@ -9,7 +9,7 @@ from onehot_suite.engine.worker import Worker
 from onehot_suite.judge import oracle
 from onehot_suite.judge.caller import Declined, Died, Misused, NoMemory, Raised, SuiteFault
 from onehot_suite.judge.comparison import find_mismatch
-from onehot_suite.judge.outcomes import error_outcome, shareable
+from onehot_suite.judge.outcomes import death_outcome, error_outcome, shareable
 from onehot_suite.judge.verdicts import Judgement, judge_misuse
 from onehot_suite.stored.results import Outcome
 from onehot_suite.stored.timings import Timing, Untimed
@@ -130,7 +130,7 @@ class Contender:
         try:
             yield
         except Died as death:
-            outcome = Outcome(kind=death.kind, message=f"the worker {death.cause}")
+            outcome = death_outcome(death)
             self._fail(Judgement(death.kind, outcome, death.kind, outcome.headline))
             self.forms = {}
         except Misused as misuse:
