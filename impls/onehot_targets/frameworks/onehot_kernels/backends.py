@@ -73,7 +73,6 @@ class Cpp(InHouse):
             finally:
                 set_pool_limit(limit)
 
-        release_memory()
         yield Form("with no memory pool", without_the_pool, role="baseline")
 
 

@@ -27,10 +27,10 @@ class Ceiling(Target):
         byte = int(any(call.off_value.tobytes()))
         buffers: dict[OutputMemory, Array | None]
         buffers = {"fresh": None, "reused": np.empty(call.shape, call.dtype)}
+        release_memory()  # Only here: a pool that is emptied later makes the first turn a cold one.
         for memory, out in buffers.items():
             fills = _ceiling.fills(call.indices, call.shape, call.dtype, out, None, byte)
             for name, fill in fills.items():
-                release_memory()  # So that each has a peak of its own.
                 yield Form(_in_words(name), fill, memory=memory, role="ceiling")
 
 
